@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# One non-recursive build. Each folder's rules.mk adds its part; everything is written under build/.
+
+VERSION := 0.1.0
+BUILD := build
+
+# The compiler that the plugin and the runtime are built for. The commands are built with CC.
+TARGET_GCC ?= gcc
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+
+# STRICT=1 is for CI: a newer compiler's new warning must not stop a user's build.
+WARNINGS := -Wall -Wextra
+C_WARNINGS = $(WARNINGS)
+ifdef STRICT
+WARNINGS += -Werror -Wshadow -Wundef -Wformat=2 -Wvla -Wwrite-strings -Wpointer-arith
+C_WARNINGS = $(WARNINGS) -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+endif
+
+PROJECT_CPPFLAGS := -D_GNU_SOURCE -DARCTALLY_VERSION='"$(VERSION)"' -I. -Ilib
+PROJECT_CFLAGS = -std=gnu11 $(C_WARNINGS)
+
+.DELETE_ON_ERROR:
+.SUFFIXES:
+
+.PHONY: all
+all: ## Build the installable tree under build/
+
+objects = $(patsubst %.c,$(BUILD)/obj/host/%.o,$(1))
+
+$(BUILD)/obj/host/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# What the commands share.
+COMMON_LIB := $(BUILD)/obj/host/libcommon.a
+$(COMMON_LIB): $(call objects,$(wildcard lib/*/*.c))
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) rcs $@ $^
+
+# A command's rules.mk lists its objects as prerequisites, and its libraries in COMMAND_LIBS.
+$(BUILD)/bin/%: $(COMMON_LIB)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(COMMON_LIB) $(COMMAND_LIBS) -pthread -o $@
+
+TARGET := $(shell $(TARGET_GCC) -dumpmachine)
+TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
+TARGET_DIR := $(BUILD)/lib/arctally/$(TARGET)
+
+include $(sort $(wildcard */rules.mk tests/*/rules.mk))
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+.PHONY: clean help
+clean: ## Remove build/
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
