@@ -48,7 +48,12 @@ TARGET := $(shell $(TARGET_GCC) -dumpmachine)
 TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
 TARGET_DIR := $(BUILD)/lib/arctally/$(TARGET)
 
+# The folders' rules look at what is installed, so they are read only once `setup` has run.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+include scripts/setup.mk
+else
 include $(sort $(wildcard */rules.mk tests/*/rules.mk))
+endif
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 .PHONY: clean help
@@ -56,4 +61,5 @@ clean: ## Remove build/
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' \
+		$(sort $(MAKEFILE_LIST) scripts/setup.mk)

@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The harness itself: a check that cannot fail would hide every other fault.
+
+# Runs the body as a test of its own and expects it to fail with the message.
+rejects() { # MESSAGE BODY
+    echo "test_it() { $2; }" >inner.sh
+    echo one >one
+    echo two >two
+    mkdir inner
+    assert_status 1 env -C inner "$ROOT/tests/harness/one" ../inner.sh test_it
+    assert_contains stderr "$1"
+}
+
+define_test rejects_failed_command rejects 'status 1 from: false' 'false; true'
+define_test rejects_failed_pipeline rejects 'status 1' 'false | cat; true'
+define_test rejects_eq rejects "expected '1', got '2'" 'assert_eq 1 2'
+define_test rejects_between rejects 'expected 1 to 2' 'assert_between 1 2 3'
+define_test rejects_status rejects 'expected status 0, got 1' 'assert_status 0 false'
+define_test rejects_contains rejects "lacks 'two'" 'assert_contains ../one two'
+define_test rejects_lacks rejects 'should have no match' 'assert_lacks ../one on.'
+define_test rejects_same rejects '+two' 'assert_same ../one ../two'
+
+test_reads_stock_profiles() {
+    gcc --coverage -fprofile-values "$DATA/cases/wide.c" -o wide
+    ./wide grow
+    ./wide
+    assert_calls 2000 hot
+    assert_eq 2 "$(runs_of wide.gcda)"
+    gcda_text wide.gcda >text
+    assert_contains text 'OBJECT_SUMMARY runs=2, sum_max=2000'
+    assert_matches text '^  arcs 2000$'
+    assert_matches text '^  indirect_call total=32( [0-9]+:(1|17)){16}$'
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* hot = 1110: 1000 before a fork made by uninstrumented support/plain_fork.c, 10 in the child, 100
+ * in the parent. */
+#define _POSIX_C_SOURCE 200809L
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "hot.h"
+
+pid_t plain_fork(void);
+
+int main(void)
+{
+    run(1000);
+    pid_t child = plain_fork();
+    if (child == 0) {
+        run(10);
+        exit(0);
+    }
+    waitpid(child, 0, 0);
+    run(100);
+    return child < 0;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* hot = 1000: gets SIGKILL mid-run; must still die of it. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "hot.h"
+
+int main(void)
+{
+    run(1000);
+    kill(getpid(), SIGKILL);
+    pause();
+    return 1;
+}
