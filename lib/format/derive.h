@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* From the counters in a shard to GCC's counters.
+ *
+ * The plugin describes each block of counters by a layout (layout.h). The runtime applies layouts
+ * to its own shards, and the commands to the shards in a .dyn; neither the layouts nor the shards
+ * need to be trusted, and a shard may change while it is read. Async-signal-safe.
+ *
+ * Call derive_shard for each shard, then derive_finish once. The result is raw: a thread that was
+ * stopped in mid-function leaves it unbalanced, and some counts may be negative. */
+#ifndef ARCTALLY_FORMAT_DERIVE_H
+#define ARCTALLY_FORMAT_DERIVE_H
+
+#include "format/cursor.h"
+#include "format/tally.h"
+
+struct derive_unit {
+    uint32_t first_word, words; /* Its place among a shard's counters. */
+    struct span layout;
+};
+
+/* Both parts are aligned to 8 bytes, in the byte order of this machine. A site finds its table by
+ * distance, so a copy of a shard must keep the two parts as far apart as they were. */
+struct derive_shard {
+    const uint64_t *counters;
+    size_t words;
+    struct span pool;
+};
+
+/* The caller fills in all but the last two members. */
+struct derivation {
+    const struct derive_unit *units;
+    size_t unit_count;
+    const uint64_t *object_ids;
+    struct tally *tallies; /* One for each object, with its shape set. */
+    size_t object_count;
+    struct scratch *scratch;
+    /* Optional: a second try at a call target that had no profile id yet. */
+    uint32_t (*resolve)(uintptr_t target);
+
+    const char *error; /* Why a call returned false. */
+    struct derive_work *work;
+};
+
+bool derive_shard(struct derivation *derivation, const struct derive_shard *shard);
+
+/* Normalises the tallies, and turns first-run times into the order 1, 2, 3... */
+bool derive_finish(struct derivation *derivation);
+
+/* Zeroes the counters that combine by `or`, which cannot be reset by subtraction. */
+void derive_clear_bits(const struct derive_unit *unit, uint64_t *counters);
+
+#endif

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* What a report needs to know of a function: its name, its blocks' lines and its call sites.
+ *
+ * The runtime never reads these. Text is held once for each object, in the table's strings, and
+ * notes refer to it by number. */
+#ifndef ARCTALLY_FORMAT_NOTES_H
+#define ARCTALLY_FORMAT_NOTES_H
+
+#include "format/table.h"
+
+struct notes_strings {
+    uint32_t count;
+    const char **text;
+};
+
+struct notes_line {
+    uint32_t block, file, line;
+};
+
+enum notes_call_kind {
+    CALL_DIRECT,   /* `callee` is the assembler name. */
+    CALL_PROFILED, /* Indirect: `callee` numbers the function's COUNTER_INDIRECT site. */
+    CALL_UNKNOWN,  /* Indirect, with no record of its targets. */
+};
+
+/* A call as it stood when GCC instrumented the function, after early inlining. */
+struct notes_call {
+    uint32_t block, file, line;
+    enum notes_call_kind kind;
+    uint32_t callee;
+};
+
+struct notes {
+    uint32_t name; /* The assembler name. */
+    uint32_t file, line, end_line;
+    /* What an indirect call records for this function. 0: it equals the function's ident. */
+    uint32_t profile_id;
+    bool artificial; /* The compiler wrote it, and gcov leaves it out. */
+    bool is_public;  /* Other objects can call it by name. */
+    uint32_t line_count, call_count;
+    struct notes_line *lines; /* Sorted by block, and within one as in the .gcno. */
+    struct notes_call *calls; /* Sorted by block. */
+};
+
+/* These return false if there is nothing to read, if it is damaged, or if memory ran out.
+ * String numbers are checked against `strings`, and block numbers against `block_count`. */
+bool notes_read_strings(const struct table *table, struct notes_strings *strings,
+                        struct scratch *scratch);
+bool notes_read(const struct table_function *function, const struct notes_strings *strings,
+                uint32_t block_count, struct notes *notes, struct scratch *scratch);
+
+void notes_write_strings(struct writer *writer, const struct notes_strings *strings);
+void notes_write(struct writer *writer, const struct notes *notes);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* What the linker gathered for this executable or shared library, and its counts so far.
+ *
+ * Async-signal-safe. Results live in the caller's scratch. */
+#ifndef ARCTALLY_RUNTIME_COUNT_MODULE_H
+#define ARCTALLY_RUNTIME_COUNT_MODULE_H
+
+#include "format/derive.h"
+
+/* Objects that the plugin compiled, in link order. Those from stock GCC are not among them. */
+size_t module_object_count(void);
+uint64_t module_object_id(size_t index);
+struct span module_object_table(size_t index);
+
+size_t module_unit_count(void);
+struct derive_unit module_unit(size_t index);
+
+/* The counter section itself. */
+uint64_t *module_counters(void);
+size_t module_counter_words(void);
+
+/* The `dir` argument that was compiled in, or null. */
+const char *module_directory(void);
+
+/* Derives a tally for each object from all shards, while threads count on. Null when memory has
+ * run out. With `mapped_only` it sees just what a reader of the backing file would. */
+struct tally *module_read(struct scratch *scratch, bool mapped_only);
+
+/* For a reset: zeroes, in every shard, the counters that subtraction cannot take back. */
+void module_clear_bits(void);
+
+#endif
