@@ -4,6 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The text that some workloads read. */
+#ifndef INPUT
+#define INPUT "/usr/share/duktape/duktape.c"
+#endif
+
 enum { MAX_THREADS = 64 };
 
 static long work(void);

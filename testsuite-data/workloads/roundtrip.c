@@ -4,10 +4,6 @@
 
 #include <zlib.h>
 
-#ifndef INPUT
-#define INPUT "/usr/share/duktape/duktape.c"
-#endif
-
 enum { MAX_TEXT = 8 << 20, INFLATE_ROUNDS = 6 };
 
 static long work(void)
