@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Allocation for the commands. None of these returns null: when memory runs out, the command says
+ * so and ends with STATUS_FAILED. Files are only ever replaced whole, so that loses nothing. */
+#ifndef ARCTALLY_CLI_MEMORY_H
+#define ARCTALLY_CLI_MEMORY_H
+
+#include "cli/diag.h"
+
+#include <stddef.h>
+
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+void *xcalloc(size_t count, size_t size) NEVER_NULL;
+void *xreallocarray(void *memory, size_t count, size_t size) NEVER_NULL;
+char *xstrdup(const char *text) NEVER_NULL;
+char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
+
+/* Room for one more item in an array of `count`, which has only ever grown by this function. */
+void *xgrow(void *items, size_t count, size_t size) NEVER_NULL;
+
+/* *APPEND(items, count) = item; */
+#define APPEND(items, count) \
+    ((items) = xgrow(items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
+
+_Noreturn void out_of_memory(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* The checksum of every stored format, and the id of a table. It must never change.
+ *
+ * Damage within one aligned group of eight bytes always changes it, and other damage does but for
+ * chance. It is no defence against forgery. The same on every machine. Async-signal-safe. */
+#ifndef ARCTALLY_FORMAT_CHECKSUM_H
+#define ARCTALLY_FORMAT_CHECKSUM_H
+
+#include "format/cursor.h"
+
+/* Covers several pieces, when each call is given the result of the one before. */
+uint64_t checksum_after(uint64_t earlier, struct span span);
+
+static inline uint64_t checksum(struct span span)
+{
+    return checksum_after(0, span);
+}
+
+#endif
