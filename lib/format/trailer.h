@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* What we add to a .gcda after its closing zero word, where GCC's readers do not look.
+ *
+ * It holds a checksum, and entries for whoever needs them. libgcov knows nothing of it, and leaves
+ * it stale or writes over its start; docs/formats.md says how that is told from damage.
+ * gcda.h calls these. Async-signal-safe. */
+#ifndef ARCTALLY_FORMAT_TRAILER_H
+#define ARCTALLY_FORMAT_TRAILER_H
+
+#include "format/dialect.h"
+#include "format/writer.h"
+
+enum trailer_state {
+    TRAILER_NONE,   /* There is none, or libgcov has written over it. */
+    TRAILER_SEALED, /* The whole file is as we wrote it. */
+    TRAILER_STALE,  /* Someone has merged since, so the checksum says nothing. */
+    /* Only `runs` has changed, by one bit: damage, or a libgcov run that counted nothing. The
+     * counts are whole, so the runtime merges; the commands report it. */
+    TRAILER_DOUBTFUL,
+};
+
+/* An entry is a varint tag and a blob. Whoever rewrites a file keeps those that it does not know.
+ */
+enum trailer_tag {
+    TRAILER_DELIVERY = 1, /* Which merge last added to this file from some spool. */
+};
+
+struct trailer {
+    enum trailer_state state;
+    struct span entries;
+    size_t summary_offset; /* Of the copies of runs and sum_max, which are little-endian. */
+};
+
+/* The part of a .gcda that GCC defines. */
+struct trailer_subject {
+    struct gcov_header header;
+    uint32_t runs, sum_max;
+    size_t records_offset; /* What follows the summary. */
+    size_t size;           /* Up to and with the closing zero word. */
+};
+
+/* Judges the trailer of `file`. Damage goes to the cursor. */
+bool trailer_read(struct cursor *cursor, struct span file, const struct trailer_subject *subject,
+                  struct trailer *trailer);
+
+/* The writer holds the subject, and nothing else. */
+void trailer_write(struct writer *writer, const struct trailer_subject *subject,
+                   struct span entries);
+
+/* The next entry of a cursor over trailer->entries. */
+bool trailer_next_entry(struct cursor *entries, uint64_t *tag, struct span *body);
+
+#endif
