@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Warnings about commands that GCC accepts, but that lose counts. They never stop a build. */
+#ifndef LAUNCHER_WARNINGS_H
+#define LAUNCHER_WARNINGS_H
+
+#include "launcher/words.h"
+
+/* GCC names a .gcda after its source's base name, so two such sources would share one. Sorts the
+ * list. */
+void warn_of_shared_profiles(struct words *sources);
+
+#endif
