@@ -35,19 +35,28 @@ struct abi_unit {
     uint32_t words;
     int32_t layout;
     uint32_t layout_size;
+    uint32_t sites; /* How many abi_sites are among the words. */
+    uint32_t flags;
 };
+
+enum { ABI_UNIT_USES_GS = 1 };
 
 /* A top-N or indirect-call site in a shard. Compiled code does no more than
  *
  *     if (value != site->value) miss(site, value);
  *     site->total++;
  *
- * While a site has seen one value it needs no table. */
+ * While a site has seen one value it needs no table. A sampled site is instead
+ *
+ *     if (--site->countdown < 0) sample(site, value);
+ *
+ * and a sample adds in advance for the calls that it will skip. */
 struct abi_site {
     int64_t value;
     uint64_t total;
     int64_t table; /* The distance to its abi_values in the shard's pool, or 0. */
-    uint64_t id;   /* Indirect calls, with no table: the profile id of `value`. */
+    uint32_t id;   /* Indirect calls, with no table: the profile id of `value`. */
+    int32_t countdown;
 };
 
 enum { ABI_SITE_WORDS = 4, ABI_VALUES = 32, ABI_BUCKETS = 64 };
