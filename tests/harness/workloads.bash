@@ -15,7 +15,7 @@ binutils_sources() {
         if [[ ! -d $folder ]]; then
             mkdir -p "$folder.part"
             tar -xf /usr/src/binutils/binutils-*.tar.xz -C "$folder.part" --strip-components=1 \
-                --exclude={testsuite,gas,gold,gprof,gprofng,ld}
+                --exclude={binutils/testsuite,gas,gold,gprof,gprofng,ld}
             nm -Dj "$(g++ -print-file-name=libstdc++.so)" | grep ^_Z >"$folder.part/mangled.txt"
             mv "$folder.part" "$folder"
         fi
@@ -56,22 +56,41 @@ describe_workload() {
     esac
 }
 
-# build_workload NAME COMMAND...: makes the objects and ./program in the current folder.
-# COMMAND is a C compiler with its flags; for C++, gcc or clang in it becomes g++ or clang++.
-build_workload() {
-    local language sources source_flags command=() word source objects=()
-    describe_workload "$1"
-    for word in "${@:2}"; do
+# Sets `command` to the words given, with a C++ driver in the C driver's place if `language` is c++.
+command_for_language() {
+    local word
+    command=()
+    for word in "$@"; do
         if [[ $language == c++ && $word =~ ^(gcc|clang)(-[0-9]+)?$ ]]; then
             word=${word/gcc/g++}
             word=${word/clang/clang++}
         fi
         command+=("$word")
     done
+}
+
+# compile_workload NAME COMMAND...: makes the objects in the current folder.
+# COMMAND is a C compiler with its flags; for C++, gcc or clang in it becomes g++ or clang++.
+compile_workload() {
+    local language sources source_flags command source name
+    describe_workload "$1"
+    command_for_language "${@:2}"
     for source in "${sources[@]}"; do
-        word=${source##*/}
-        objects+=("${word%.*}.o")
-        "${command[@]}" "${source_flags[@]}" -c "$source" -o "${objects[-1]}"
+        name=${source##*/}
+        "${command[@]}" "${source_flags[@]}" -c "$source" -o "${name%.*}.o"
     done
-    "${command[@]}" -w "${objects[@]}" -lm -o program
+}
+
+# link_workload NAME COMMAND...: links those objects into ./program.
+link_workload() {
+    local language sources source_flags command
+    describe_workload "$1"
+    command_for_language "${@:2}"
+    sources=("${sources[@]##*/}")
+    "${command[@]}" -w "${sources[@]/%.*/.o}" -lm -o program
+}
+
+build_workload() { # NAME COMMAND...
+    compile_workload "$@"
+    link_workload "$@"
 }

@@ -14,7 +14,7 @@
 
 namespace {
 
-constexpr int LINES = 9000;
+constexpr int LINES = 40000;
 
 using Token = std::variant<std::string, long>;
 
