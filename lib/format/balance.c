@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "format/balance.h"
+
+/* What a step of a cycle costs. The order says which untruth is the smaller. */
+enum {
+    COST_MEND = 1,     /* Raises a negative count. */
+    COST_ADJUST = 16,  /* Changes a count by little, or ends a path in a call. */
+    COST_INVENT = 256, /* Makes code seem to have run. */
+    COST_ERASE = 1024, /* Makes code seem not to have run. */
+    COST_CALLS = 4096, /* Changes how often the function was entered. */
+};
+
+/* Limits on the arcs looked at, for one function. */
+enum { WORK_FOR_ANY = 1 << 22, WORK_FOR_EACH_ARC = 1 << 10 };
+
+/* A step is twice an arc's number, plus 1 if it runs against the arc. */
+#define NO_STEP UINT32_MAX
+
+struct node {
+    uint32_t first_step; /* Of the list of those that start here. */
+    uint32_t search;     /* The last that came here, which set the next two. */
+    uint32_t arrival;
+    uint64_t distance;
+    bool entered; /* Counted flow leads here. */
+};
+
+struct candidate {
+    uint64_t distance;
+    uint32_t node;
+};
+
+struct balancer {
+    const struct graph *graph;
+    int64_t *counts;
+    enum balance_rule rule;
+    struct node *nodes;
+    uint32_t *next_step;
+    struct candidate *heap; /* Each step adds to it at most once in a search. */
+    size_t heap_size;
+    uint32_t search;
+    int64_t work_left;
+    bool forward_only;
+};
+
+struct offer {
+    uint32_t cost;
+    int64_t room; /* How far the count may move at that cost; 0 forbids the step. */
+};
+
+static uint32_t step_end(const struct balancer *balancer, uint32_t step)
+{
+    const struct graph_arc *arc = &balancer->graph->arcs[step / 2];
+    return flow_node(step & 1 ? arc->from : arc->to);
+}
+
+static int64_t magnitude(int64_t negative)
+{
+    return negative == INT64_MIN ? INT64_MAX : -negative;
+}
+
+static struct offer offer_of(const struct balancer *balancer, uint32_t step)
+{
+    const struct graph_arc *arc = &balancer->graph->arcs[step / 2];
+    int64_t count = balancer->counts[step / 2];
+    bool is_call = flow_may_be_negative(balancer->graph, arc);
+    uint32_t calls = arc->from == GRAPH_ENTRY ? COST_CALLS : 0;
+    bool against = step & 1;
+
+    if (!against && count < 0)
+        return (struct offer){is_call ? COST_ADJUST : COST_MEND, magnitude(count)};
+    if (balancer->rule == BALANCE_TRIM)
+        return (struct offer){calls + COST_ADJUST, against && count > 0 ? count : 0};
+    if (!against)
+        return (struct offer){calls + (count || arc->fake ? COST_ADJUST : COST_INVENT), INT64_MAX};
+    if (balancer->forward_only || count <= 0)
+        return (struct offer){0, 0};
+    if (count == 1 && !is_call)
+        return (struct offer){2 * calls + COST_ERASE, 1};
+    return (struct offer){2 * calls + COST_ADJUST, is_call ? count : count - 1};
+}
+
+static void heap_push(struct balancer *balancer, struct candidate candidate)
+{
+    struct candidate *heap = balancer->heap;
+    size_t hole = balancer->heap_size++;
+    for (; hole > 0 && heap[(hole - 1) / 2].distance > candidate.distance; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = candidate;
+}
+
+static struct candidate heap_pop(struct balancer *balancer)
+{
+    struct candidate *heap = balancer->heap, nearest = heap[0], last = heap[--balancer->heap_size];
+    size_t hole = 0;
+    for (size_t child; (child = 2 * hole + 1) < balancer->heap_size; hole = child) {
+        child += child + 1 < balancer->heap_size && heap[child + 1].distance < heap[child].distance;
+        if (heap[child].distance >= last.distance)
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    return nearest;
+}
+
+static void reach(struct balancer *balancer, uint32_t block, uint32_t step, uint64_t distance)
+{
+    struct node *node = &balancer->nodes[block];
+    if (node->search == balancer->search && node->distance <= distance)
+        return;
+    node->search = balancer->search;
+    node->arrival = step;
+    node->distance = distance;
+    heap_push(balancer, (struct candidate){distance, block});
+}
+
+/* Dijkstra's search. The way is left in the nodes' `arrival`, to be followed back from `goal`. */
+static bool find_way(struct balancer *balancer, uint32_t start, uint32_t goal)
+{
+    balancer->search++;
+    balancer->heap_size = 0;
+    reach(balancer, start, NO_STEP, 0);
+    while (balancer->heap_size && balancer->work_left-- > 0) {
+        struct candidate nearest = heap_pop(balancer);
+        const struct node *node = &balancer->nodes[nearest.node];
+        if (nearest.node == goal)
+            return true;
+        if (nearest.distance > node->distance)
+            continue;
+        for (uint32_t step = node->first_step; step != NO_STEP; step = balancer->next_step[step]) {
+            struct offer offer = offer_of(balancer, step);
+            if (offer.room)
+                reach(balancer, step_end(balancer, step), step, nearest.distance + offer.cost);
+            balancer->work_left--;
+        }
+    }
+    return false;
+}
+
+static uint32_t step_before(const struct balancer *balancer, uint32_t step)
+{
+    return balancer->nodes[step_end(balancer, step ^ 1)].arrival;
+}
+
+/* Sends as much of `amount` as the way just found has room for, and returns that. */
+static int64_t send(struct balancer *balancer, uint32_t goal, int64_t amount)
+{
+    uint32_t last = balancer->nodes[goal].arrival;
+    for (uint32_t step = last; step != NO_STEP; step = step_before(balancer, step)) {
+        int64_t room = offer_of(balancer, step).room;
+        amount = room < amount ? room : amount;
+    }
+    for (uint32_t step = last; step != NO_STEP; step = step_before(balancer, step))
+        balancer->counts[step / 2] =
+            count_add(balancer->counts[step / 2], step & 1 ? -amount : amount);
+    return amount;
+}
+
+static bool is_wrong(const struct graph *graph, const int64_t *counts, uint32_t arc)
+{
+    return counts[arc] < 0 && !flow_may_be_negative(graph, &graph->arcs[arc]);
+}
+
+/* A cycle always exists: the flow is a sum of cycles, and taking any of them away is allowed. */
+static bool mend_negatives(struct balancer *balancer)
+{
+    for (uint32_t i = 0; i < balancer->graph->arc_count; i++) {
+        while (is_wrong(balancer->graph, balancer->counts, i)) {
+            uint32_t goal = step_end(balancer, 2 * i + 1);
+            if (!find_way(balancer, step_end(balancer, 2 * i), goal))
+                return false;
+            balancer->counts[i] += send(balancer, goal, magnitude(balancer->counts[i]));
+        }
+    }
+    return true;
+}
+
+/* Marks all that the flow leads to from this node. The heap's memory serves as a stack. */
+static void mark_entered(struct balancer *balancer, uint32_t start)
+{
+    struct candidate *stack = balancer->heap;
+    size_t depth = 0;
+    balancer->nodes[start].entered = true;
+    for (stack[depth++].node = start; depth > 0;) {
+        uint32_t step = balancer->nodes[stack[--depth].node].first_step;
+        for (; step != NO_STEP; step = balancer->next_step[step]) {
+            int64_t count = balancer->counts[step / 2];
+            uint32_t end = step_end(balancer, step);
+            if ((step & 1 ? count < 0 : count > 0) && !balancer->nodes[end].entered) {
+                balancer->nodes[end].entered = true;
+                stack[depth++].node = end;
+            }
+        }
+    }
+}
+
+/* A thread that is still in a loop may have left no trace but the loop's own count, and GCC takes a
+ * function that was never entered for cold. A loop with no way out has to stay as it is. */
+static void enter_loops(struct balancer *balancer)
+{
+    balancer->forward_only = true;
+    mark_entered(balancer, GRAPH_ENTRY);
+    for (uint32_t i = 0; i < balancer->graph->arc_count; i++) {
+        uint32_t block = flow_node(balancer->graph->arcs[i].from);
+        if (balancer->counts[i] <= 0 || balancer->nodes[block].entered)
+            continue;
+        mark_entered(balancer, block);
+        if (!find_way(balancer, GRAPH_ENTRY, block) || !find_way(balancer, block, GRAPH_ENTRY))
+            continue;
+        send(balancer, GRAPH_ENTRY, 1);
+        int64_t work_left = balancer->work_left;
+        balancer->work_left = INT64_MAX; /* The way in is known to exist, and must follow. */
+        find_way(balancer, GRAPH_ENTRY, block);
+        send(balancer, block, 1);
+        balancer->work_left = work_left;
+    }
+}
+
+/* True for nearly every function, and much cheaper than the lists of steps: no count is wrong, and
+ * two passes in the order of the blocks find a way into each that ran. */
+static bool is_plainly_sound(const struct graph *graph, const int64_t *counts,
+                             enum balance_rule rule, bool *entered)
+{
+    entered[GRAPH_ENTRY] = true;
+    for (uint32_t i = 0; i < graph->arc_count; i++) {
+        const struct graph_arc *arc = &graph->arcs[i];
+        if (!counts[i])
+            continue;
+        if (is_wrong(graph, counts, i))
+            return false;
+        entered[arc->to] |= entered[arc->from];
+    }
+    for (uint32_t i = 0; rule == BALANCE_COMPLETE && i < graph->arc_count; i++) {
+        if (counts[i] && !entered[graph->arcs[i].from])
+            return false;
+        entered[graph->arcs[i].to] |= counts[i] > 0;
+    }
+    return true;
+}
+
+static bool list_steps(struct balancer *balancer, struct scratch *scratch)
+{
+    const struct graph *graph = balancer->graph;
+    size_t steps = 2 * (size_t)graph->arc_count;
+    balancer->nodes = SCRATCH_ARRAY(scratch, struct node, graph->block_count);
+    balancer->next_step = SCRATCH_ARRAY(scratch, uint32_t, steps);
+    balancer->heap = SCRATCH_ARRAY(scratch, struct candidate, steps + 1);
+    if (!balancer->nodes || !balancer->next_step || !balancer->heap || steps >= NO_STEP)
+        return false;
+    for (uint32_t block = 0; block < graph->block_count; block++)
+        balancer->nodes[block].first_step = NO_STEP;
+    for (uint32_t step = 0; step < steps; step++) {
+        struct node *start = &balancer->nodes[step_end(balancer, step ^ 1)];
+        balancer->next_step[step] = start->first_step;
+        start->first_step = step;
+    }
+    return true;
+}
+
+bool balance_flow(const struct graph *graph, struct flow *flow, enum balance_rule rule,
+                  struct scratch *scratch)
+{
+    bool *entered = SCRATCH_ARRAY(scratch, bool, graph->block_count);
+    if (entered && is_plainly_sound(graph, flow->arcs, rule, entered))
+        return true;
+
+    struct balancer balancer = {
+        .graph = graph,
+        .counts = flow->arcs,
+        .rule = rule,
+        .work_left = WORK_FOR_ANY + (int64_t)graph->arc_count * WORK_FOR_EACH_ARC,
+    };
+    if (!list_steps(&balancer, scratch))
+        return false;
+    if (!mend_negatives(&balancer))
+        for (uint32_t i = 0; i < graph->arc_count; i++)
+            flow->arcs[i] = 0;
+    else if (rule == BALANCE_COMPLETE)
+        enter_loops(&balancer);
+    flow_sum_blocks(graph, flow);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* Removes the negative counts from a function's flow, for repair.h.
+ *
+ * A flow stays balanced when counts change round a cycle, rising on the arcs that it follows and
+ * falling on those that it runs against. Each negative arc is raised round the cheapest cycle.
+ * Async-signal-safe. */
+#ifndef ARCTALLY_FORMAT_BALANCE_H
+#define ARCTALLY_FORMAT_BALANCE_H
+
+#include "format/flow.h"
+
+enum balance_rule {
+    /* Counts may rise. A loop that has run but was never entered also gets a way in and out. */
+    BALANCE_COMPLETE,
+    BALANCE_TRIM, /* Counts only move towards zero. */
+};
+
+/* Changes the flow only if it must. Counts that no run could have made, and that would take time
+ * out of proportion to the graph, all become zero. False when memory has run out. */
+bool balance_flow(const struct graph *graph, struct flow *flow, enum balance_rule rule,
+                  struct scratch *scratch);
+
+#endif

@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* The header and the records of a .dyn. */
+#include "format/dyn.h"
+
+#include "format/checksum.h"
+#include "format/segment.h"
+
+#include <string.h>
+
+enum { VERSION = 1, CHECKED_SIZE = DYN_HEADER_SIZE - 8, STATE_OFFSET = CHECKED_SIZE - 8 };
+enum { SEGMENT_IDENTITY = 1, SEGMENT_COUNTS = 2, SEGMENT_EXTRAS = 3, SEGMENT_CELLS = 4 };
+
+/* Stored as this machine stores it, as the counters in the cells are. */
+static const uint64_t BYTE_ORDER_PROBE = UINT64_C(0x0807060504030201);
+
+static struct gcda_summary read_summary(struct cursor *body)
+{
+    struct gcda_summary summary = {.runs = (int64_t)cursor_varint(body)};
+    summary.sum_max = (int64_t)cursor_varint(body);
+    if (summary.runs < 0 || summary.sum_max < 0)
+        cursor_fail(body, "a summary is negative");
+    return summary;
+}
+
+static void write_summary(struct writer *writer, struct gcda_summary summary)
+{
+    writer_varint(writer, (uint64_t)summary.runs);
+    writer_varint(writer, (uint64_t)summary.sum_max);
+}
+
+static void read_tallies(struct cursor *body, struct dyn_record *record, struct scratch *scratch)
+{
+    record->build = cursor_u64(body);
+    record->summary = read_summary(body);
+    record->tally_count = cursor_count(body);
+    record->tallies = SCRATCH_ARRAY(scratch, struct span, record->tally_count);
+    if (!record->tallies)
+        cursor_fail(body, "out of memory");
+    for (size_t i = 0; record->tallies && i < record->tally_count; i++)
+        record->tallies[i] = cursor_blob(body);
+}
+
+static void read_extras(struct cursor *body, struct dyn_record *record, struct scratch *scratch)
+{
+    record->extra_count = cursor_count(body);
+    record->extras = SCRATCH_ARRAY(scratch, struct dyn_extra, record->extra_count);
+    if (!record->extras)
+        cursor_fail(body, "out of memory");
+    for (size_t i = 0; record->extras && i < record->extra_count; i++) {
+        struct dyn_extra *extra = &record->extras[i];
+        extra->id = cursor_u64(body);
+        extra->table = cursor_blob(body);
+        extra->gcda_path = cursor_string(body);
+        extra->summary = read_summary(body);
+    }
+}
+
+static void read_cells(struct cursor *body, struct dyn_cells *cells, uint64_t file_size)
+{
+    struct span probe = cursor_span(body, sizeof BYTE_ORDER_PROBE);
+    if (probe.size && memcmp(probe.bytes, &BYTE_ORDER_PROBE, probe.size) != 0)
+        cursor_fail(body, "its live counters can be read only on a machine of their byte order");
+    cells->offset = cursor_varint(body);
+    cells->stride = cursor_varint(body);
+    cells->pool_offset = cursor_varint(body);
+    if ((cells->offset | cells->stride | cells->pool_offset) % sizeof(uint64_t) ||
+        cells->pool_offset >= cells->stride)
+        cursor_fail(body, "the live counters are out of place");
+    else if (cells->offset >= file_size || (file_size - cells->offset) % cells->stride)
+        cursor_fail_at(body, (size_t)file_size, "the live counters are cut short");
+}
+
+/* `dyn` is null but for the live record. */
+static bool read_record(struct cursor *cursor, struct dyn_record *record, struct dyn *dyn,
+                        struct scratch *scratch)
+{
+    for (struct segment segment; segment_next(cursor, &segment);) {
+        if (segment.id == SEGMENT_IDENTITY)
+            identity_read(&segment.body, &record->identity);
+        else if (segment.id == SEGMENT_COUNTS)
+            read_tallies(&segment.body, record, scratch);
+        else if (segment.id == SEGMENT_EXTRAS)
+            read_extras(&segment.body, record, scratch);
+        else if (segment.id == SEGMENT_CELLS && dyn)
+            read_cells(&segment.body, &dyn->cells, dyn->file.size);
+        cursor_join(cursor, &segment.body);
+    }
+    if (!record->identity.host || !record->tallies || (dyn && !dyn->cells.stride))
+        cursor_fail(cursor, "a segment is missing");
+    return !cursor->error;
+}
+
+static bool read_live_record(struct cursor *cursor, struct dyn *dyn, uint64_t offset,
+                             struct scratch *scratch)
+{
+    if (offset < cursor_offset(cursor) || offset > dyn->file.size)
+        return cursor_fail_at(cursor, STATE_OFFSET, "the live record is outside the file");
+    cursor_span(cursor, (size_t)offset - cursor_offset(cursor));
+    if (!read_record(cursor, &dyn->live, dyn, scratch))
+        return false;
+    if (dyn->live.build != dyn->build || !dyn->build)
+        return cursor_fail_at(cursor, (size_t)offset, "the live record is of another build");
+    dyn->identity = dyn->live.identity;
+    return true;
+}
+
+bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch)
+{
+    *dyn = (struct dyn){.file = {cursor->next, cursor_left(cursor)}};
+    segment_read_header(cursor, DYN_MAGIC, VERSION);
+    cursor_u32(cursor);
+    dyn->id = cursor_u64(cursor);
+    uint64_t state = cursor_u64(cursor), stated = cursor_u64(cursor);
+    if (cursor->error)
+        return false;
+    if (stated != checksum((struct span){dyn->file.bytes, CHECKED_SIZE}))
+        return cursor_fail_at(cursor, 0, "the header does not match its checksum");
+    if (!read_record(cursor, &dyn->finished, NULL, scratch))
+        return false;
+
+    dyn->build = dyn->finished.build;
+    dyn->identity = dyn->finished.identity;
+    dyn->sealed = state == DYN_SEALED;
+    if (dyn->sealed && cursor_left(cursor))
+        return cursor_fail(cursor, "there are bytes after the last segment");
+    return state <= DYN_CLAIMED || read_live_record(cursor, dyn, state, scratch);
+}
+
+void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state)
+{
+    size_t start = writer->size;
+    segment_write_header(writer, DYN_MAGIC, VERSION);
+    writer_u32(writer, 0);
+    writer_u64(writer, id);
+    writer_u64(writer, state);
+    if (!writer->failed)
+        writer_u64(writer, checksum((struct span){writer->bytes + start, CHECKED_SIZE}));
+}
+
+static void write_tallies(struct writer *writer, const struct dyn_record *record)
+{
+    size_t start = segment_begin(writer, SEGMENT_COUNTS);
+    writer_u64(writer, record->build);
+    write_summary(writer, record->summary);
+    writer_varint(writer, record->tally_count);
+    for (size_t i = 0; i < record->tally_count; i++)
+        writer_blob(writer, record->tallies[i]);
+    segment_finish(writer, start);
+}
+
+static void write_extras(struct writer *writer, const struct dyn_record *record)
+{
+    size_t start = segment_begin(writer, SEGMENT_EXTRAS);
+    writer_varint(writer, record->extra_count);
+    for (size_t i = 0; i < record->extra_count; i++) {
+        const struct dyn_extra *extra = &record->extras[i];
+        writer_u64(writer, extra->id);
+        writer_blob(writer, extra->table);
+        writer_string(writer, extra->gcda_path);
+        write_summary(writer, extra->summary);
+    }
+    segment_finish(writer, start);
+}
+
+static void write_cells(struct writer *writer, const struct dyn_cells *cells)
+{
+    size_t start = segment_begin(writer, SEGMENT_CELLS);
+    writer_bytes(writer, &BYTE_ORDER_PROBE, sizeof BYTE_ORDER_PROBE);
+    writer_varint(writer, cells->offset);
+    writer_varint(writer, cells->stride);
+    writer_varint(writer, cells->pool_offset);
+    segment_finish(writer, start);
+}
+
+void dyn_write_record(struct writer *writer, const struct dyn_record *record,
+                      const struct dyn_cells *cells)
+{
+    enum { USUAL_FRAME = 512, USUAL_LENGTH = 2 };
+    size_t size = USUAL_FRAME;
+    for (size_t i = 0; i < record->tally_count; i++)
+        size += USUAL_LENGTH + record->tallies[i].size;
+    writer_reserve(writer, size);
+
+    size_t start = segment_begin(writer, SEGMENT_IDENTITY);
+    identity_write(writer, &record->identity);
+    segment_finish(writer, start);
+    write_tallies(writer, record);
+    if (record->extra_count)
+        write_extras(writer, record);
+    if (cells)
+        write_cells(writer, cells);
+    segment_write_end(writer);
+}
+
+void dyn_shard_mark(uint64_t id, uint64_t cell_offset, uint8_t mark[DYN_MARK_SIZE])
+{
+    struct writer writer = {.bytes = mark, .capacity = DYN_MARK_SIZE};
+    writer_u64(&writer, (id + cell_offset) | 1);
+}
+
+size_t dyn_find_extra(const struct dyn_extra *extras, size_t count, uint64_t id, size_t guess)
+{
+    if (guess < count && extras[guess].id == id)
+        return guess;
+    size_t index = 0;
+    while (index < count && extras[index].id != id)
+        index++;
+    return index;
+}

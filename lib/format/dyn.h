@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* Reads a .dyn: the counts of the processes that have used it. docs/dyn-format.md has the bytes.
+ *
+ *     dyn_open(&cursor, &dyn, scratch);
+ *     if (dyn.build) find and read that manifest;
+ *     dyn_read_counts(&cursor, &dyn, manifest, &counts, scratch);
+ *
+ * A file keeps its id while its name changes, and holds more each time it is read, unless its
+ * process resets. One that a process is using may fail a check because it changed under the reader:
+ * read it again before calling it damaged. Results point into the file's bytes, the manifest and
+ * the scratch. Async-signal-safe. */
+#ifndef ARCTALLY_FORMAT_DYN_H
+#define ARCTALLY_FORMAT_DYN_H
+
+#include "format/gcda.h"
+#include "format/identity.h"
+#include "format/manifest.h"
+
+#define DYN_MAGIC "\211arcDYN\n"
+#define DYN_SUFFIX ".dyn"
+
+/* Files in the making, which a killed process may leave. One that is minutes old can be removed. */
+#define DYN_TEMPORARY_SUFFIX ".dyn-tmp"
+
+/* An object whose table the file itself holds: one from stock GCC, or any in a file that stands in
+ * for .gcda files that could not be locked. */
+struct dyn_extra {
+    uint64_t id;
+    struct span table;
+    const char *gcda_path; /* Empty if it is the table's. */
+    struct gcda_summary summary;
+};
+
+struct dyn_record {
+    uint64_t build; /* The manifest's id, or 0 if all objects are extras. */
+    struct identity identity;
+    struct gcda_summary summary; /* Of each of the manifest's objects. */
+    size_t extra_count;
+    struct dyn_extra *extras;
+    size_t tally_count;   /* The manifest's objects, then the extras. It may stop early. */
+    struct span *tallies; /* Packed. */
+};
+
+/* Where a process's threads count. Each cell ends in a mark that says if it starts with a shard. */
+struct dyn_cells {
+    uint64_t offset, stride;
+    uint64_t pool_offset;
+};
+
+struct dyn {
+    uint64_t id;
+    uint64_t build;
+    struct identity identity;
+    bool sealed; /* No process holds it, and a checksum covers every byte. */
+
+    /* The rest is for this module and the runtime. */
+    struct span file;
+    struct dyn_record finished; /* The sum of the runs that released the file. */
+    struct dyn_record live;     /* What to add to the cells, if cells.stride is not 0. */
+    struct dyn_cells cells;
+};
+
+/* Checks every segment of the file that the cursor covers, whose bytes are aligned to 8. */
+bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch);
+
+struct dyn_object {
+    uint64_t id;
+    struct span table_bytes;
+    const struct table *table;
+    const char *gcda_path;
+    struct gcda_summary summary;
+    struct span packed; /* Checked, and repaired: see packed.h. */
+};
+
+/* The manifest's objects come first, in its order, whether they ran or not. */
+struct dyn_counts {
+    size_t object_count;
+    struct dyn_object *objects;
+};
+
+/* `manifest` is null if dyn->build is 0. Errors go to the cursor that opened the file. */
+bool dyn_read_counts(struct cursor *cursor, const struct dyn *dyn, const struct manifest *manifest,
+                     struct dyn_counts *counts, struct scratch *scratch);
+
+/* For writers. A file is a header and its finished record; dyn_write_header starts it. */
+
+enum { DYN_HEADER_SIZE = 40, DYN_MARK_SIZE = 8 };
+
+/* The header's `state` is one of these, or else the offset of the live record. */
+enum { DYN_SEALED, DYN_CLAIMED };
+
+void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state);
+
+/* `cells` is null but for a live record. */
+void dyn_write_record(struct writer *writer, const struct dyn_record *record,
+                      const struct dyn_cells *cells);
+
+/* The mark of a cell that holds a shard. Counters and other files' marks equal it only by chance.
+ */
+void dyn_shard_mark(uint64_t id, uint64_t cell_offset, uint8_t mark[DYN_MARK_SIZE]);
+
+/* The extra of this id, looked for first at `guess`; `count` if there is none. */
+size_t dyn_find_extra(const struct dyn_extra *extras, size_t count, uint64_t id, size_t guess);
+
+#endif

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* Words are pairs of a step, at least 1, and a count; a step of 0 ends them. Values fill the rest,
+ * as triples of a step to the site's word, the value and its count. */
+#include "format/packed.h"
+
+void packed_write(struct writer *writer, const struct tally *tally)
+{
+    uint32_t after = 0, size = tally->words ? tally_size(tally) : 0;
+    for (uint32_t i = 0; i < size; i++) {
+        if (!tally->words[i])
+            continue;
+        writer_varint(writer, i + 1 - after);
+        writer_signed(writer, tally->words[i]);
+        after = i + 1;
+    }
+    if (after || tally->value_count)
+        writer_varint(writer, 0);
+
+    uint32_t word = 0;
+    for (size_t i = 0; i < tally->value_count; i++) {
+        const struct tally_value *value = &tally->values[i];
+        writer_varint(writer, value->word - word);
+        writer_signed(writer, value->value);
+        writer_signed(writer, value->count);
+        word = value->word;
+    }
+}
+
+/* With `words` null it only checks. */
+static void read_words(struct cursor *cursor, const struct tally_shape *shape, int64_t *words)
+{
+    unsigned kind = 0;
+    uint32_t after = 0;
+    for (uint64_t step; (step = cursor_varint(cursor));) {
+        if (step > shape->start[COUNTER_KINDS] - after) {
+            cursor_fail(cursor, "a count lies outside its object");
+            return;
+        }
+        after += (uint32_t)step;
+        int64_t count = cursor_signed(cursor);
+        while (after > shape->start[kind + 1])
+            kind++;
+        if (words)
+            words[after - 1] = count_combine(kind, words[after - 1], count);
+    }
+}
+
+/* `value` holds the one before, and starts with a count of 0. */
+static bool next_value(struct cursor *cursor, const struct tally_shape *shape,
+                       struct tally_value *value)
+{
+    if (!cursor_left(cursor))
+        return false;
+    struct tally_value before = *value;
+    uint32_t first = shape->start[COUNTER_TOPN], end = shape->start[COUNTER_INDIRECT + 1];
+    value->word += cursor_below(cursor, end - before.word);
+    value->value = cursor_signed(cursor);
+    value->count = cursor_signed(cursor);
+    if (value->word < first || (value->word - first) % TOPN_WORDS || !value->count ||
+        (before.count && before.word == value->word && before.value >= value->value))
+        cursor_fail(cursor, "a top-N value is out of place");
+    return !cursor->error;
+}
+
+bool packed_check(struct cursor *cursor, const struct tally_shape *shape)
+{
+    if (cursor_left(cursor))
+        read_words(cursor, shape, NULL);
+    for (struct tally_value value = {0}; next_value(cursor, shape, &value);)
+        continue;
+    return !cursor->error;
+}
+
+/* A sum of many runs soon holds nearly every value, and then takes no more memory. */
+static bool add_to_known(struct tally *into, size_t *next, const struct tally_value *value)
+{
+    for (; *next < into->value_count; ++*next) {
+        struct tally_value *known = &into->values[*next];
+        if (known->word < value->word ||
+            (known->word == value->word && known->value < value->value))
+            continue;
+        int64_t sum = count_add(known->count, value->count);
+        if (known->word != value->word || known->value != value->value || !sum)
+            return false;
+        known->count = sum;
+        return true;
+    }
+    return false;
+}
+
+bool packed_add(struct cursor *cursor, struct tally *into, struct scratch *scratch)
+{
+    if (!cursor_left(cursor))
+        return !cursor->error;
+    if (!tally_words(into, scratch))
+        return cursor_fail(cursor, "out of memory");
+    read_words(cursor, &into->shape, into->words);
+
+    struct tally others = {.shape = into->shape};
+    size_t next = 0;
+    for (struct tally_value value = {0}; next_value(cursor, &into->shape, &value);)
+        if (!add_to_known(into, &next, &value) && !tally_append(&others, value, scratch))
+            return cursor_fail(cursor, "out of memory");
+    if (!into->value_count && others.value_count) {
+        others.words = into->words;
+        *into = others;
+    } else if (!tally_add(into, &others, scratch)) {
+        return cursor_fail(cursor, "out of memory");
+    }
+    return !cursor->error;
+}
