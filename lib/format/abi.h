@@ -23,6 +23,9 @@
 /* A hidden string: the `dir` argument. Absent unless some object was compiled with one. */
 #define ABI_DIRECTORY_SYMBOL "__arctally_directory"
 
+/* Added to a thread's offset, so that 0 can mean that it has none yet. */
+#define ABI_ATTACHED (UINT64_C(1) << 63)
+
 /* Each int32_t here is the distance from itself to what it names, so nothing needs relocating. */
 struct abi_object {
     uint64_t id; /* The checksum of the table. Layouts name objects by it. */
@@ -59,7 +62,10 @@ struct abi_site {
     int32_t countdown;
 };
 
-enum { ABI_SITE_WORDS = 4, ABI_VALUES = 32, ABI_BUCKETS = 64 };
+enum { ABI_SITE_WORDS = 4, ABI_VALUES = 32, ABI_BUCKET_BITS = 6 };
+
+/* A value's bucket is the top bits of its product with this. */
+#define ABI_HASH UINT64_C(0x9e3779b97f4a7c15)
 
 /* Profile ids have 31 bits and are never 0, which stands for a target that is not instrumented. */
 #define ABI_ID_PENDING UINT32_MAX /* A PLT entry that was not bound yet. */
@@ -75,7 +81,7 @@ struct abi_values {
     uint64_t counts[ABI_VALUES + 1];
     int64_t values[ABI_VALUES];
     uint32_t ids[ABI_VALUES];
-    uint32_t buckets[ABI_BUCKETS]; /* For each hash, a bit for each entry that has it. */
+    uint32_t buckets[1 << ABI_BUCKET_BITS]; /* For each hash, a bit for each entry that has it. */
 };
 
 /* The eight bytes before a function that may be called indirectly: this, then its profile id.

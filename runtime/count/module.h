@@ -19,6 +19,12 @@ struct derive_unit module_unit(size_t index);
 uint64_t *module_counters(void);
 size_t module_counter_words(void);
 
+/* How many top-N and indirect-call sites the counters hold. */
+size_t module_site_count(void);
+
+/* Whether any code reaches its counters through %gs. */
+bool module_uses_gs(void);
+
 /* The `dir` argument that was compiled in, or null. */
 const char *module_directory(void);
 

@@ -57,6 +57,9 @@ struct shard *shard_attach(void);
 /* The calling thread's shard. */
 struct shard *shard_current(void);
 
+/* Zeroed room in the pool of the shard that holds `counter`, or null. It may call libc. */
+void *shard_take_from_pool(const void *counter, size_t size);
+
 /* The list of all shards, the section itself among them. It only grows, at its front. */
 struct shard *shards_first(void);
 

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "runtime/count/module.h"
+
+#include "format/abi.h"
+#include "format/table.h"
+#include "runtime/count/shard.h"
+#include "runtime/count/target.h"
+
+/* The linker defines the bounds of a section whose name is an identifier. The runtime adds an
+ * empty piece to each, so that they exist, and are this module's own, even with no object of ours. */
+#define SECTION(type, name, section, flags)                                                        \
+    __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection");                         \
+    extern type name##_start[] __asm__("__start_" section)                                         \
+        __attribute__((weak, visibility("hidden")));                                               \
+    extern type name##_stop[] __asm__("__stop_" section) __attribute__((weak, visibility("hidden")))
+
+SECTION(const struct abi_object, objects, ABI_OBJECTS_SECTION, "\"a\",%progbits");
+SECTION(const struct abi_unit, units, ABI_UNITS_SECTION, "\"a\",%progbits");
+SECTION(uint64_t, counters, ABI_COUNTERS_SECTION, "\"aw\",%nobits");
+
+extern const char directory[] __asm__(ABI_DIRECTORY_SYMBOL)
+    __attribute__((weak, visibility("hidden")));
+
+const char abi_version __asm__(ABI_VERSION_SYMBOL) = 0;
+#ifndef ARCTALLY_SHARED
+const char abi_executable __asm__(ABI_EXECUTABLE_SYMBOL) = 0;
+#endif
+
+/* Orders first runs. Threads add to it with no lock: a tie between them means nothing. */
+uint64_t first_run_clock __asm__("__arctally_clock");
+
+static uintptr_t follow(const int32_t *distance)
+{
+    return (uintptr_t)distance + (uintptr_t)(intptr_t)*distance;
+}
+
+size_t module_object_count(void)
+{
+    return ((uintptr_t)objects_stop - (uintptr_t)objects_start) / sizeof *objects_start;
+}
+
+uint64_t module_object_id(size_t index)
+{
+    return objects_start[index].id;
+}
+
+struct span module_object_table(size_t index)
+{
+    const struct abi_object *object = &objects_start[index];
+    return (struct span){(const uint8_t *)follow(&object->table), object->table_size};
+}
+
+size_t module_unit_count(void)
+{
+    return ((uintptr_t)units_stop - (uintptr_t)units_start) / sizeof *units_start;
+}
+
+struct derive_unit module_unit(size_t index)
+{
+    const struct abi_unit *unit = &units_start[index];
+    uintptr_t offset = follow(&unit->counters) - (uintptr_t)counters_start;
+    return (struct derive_unit){(uint32_t)(offset / sizeof(uint64_t)),
+                                unit->words,
+                                {(const uint8_t *)follow(&unit->layout), unit->layout_size}};
+}
+
+uint64_t *module_counters(void)
+{
+    return counters_start;
+}
+
+size_t module_counter_words(void)
+{
+    return ((uintptr_t)counters_stop - (uintptr_t)counters_start) / sizeof(uint64_t);
+}
+
+size_t module_site_count(void)
+{
+    size_t sites = 0;
+    for (size_t i = 0; i < module_unit_count(); i++)
+        sites += units_start[i].sites;
+    return sites;
+}
+
+bool module_uses_gs(void)
+{
+    for (size_t i = 0; i < module_unit_count(); i++)
+        if (units_start[i].flags & ABI_UNIT_USES_GS)
+            return true;
+    return false;
+}
+
+const char *module_directory(void)
+{
+    return directory;
+}
+
+static bool prepare(struct derivation *derivation, struct scratch *scratch)
+{
+    size_t unit_count = module_unit_count(), object_count = module_object_count();
+    struct derive_unit *units = SCRATCH_ARRAY(scratch, struct derive_unit, unit_count);
+    uint64_t *ids = SCRATCH_ARRAY(scratch, uint64_t, object_count);
+    struct tally *tallies = SCRATCH_ARRAY(scratch, struct tally, object_count);
+    if (!units || !ids || !tallies)
+        return false;
+    for (size_t i = 0; i < unit_count; i++)
+        units[i] = module_unit(i);
+    for (size_t i = 0; i < object_count; i++) {
+        struct cursor cursor = cursor_over(module_object_table(i));
+        struct table table;
+        table_read(&cursor, &table);
+        tallies[i].shape = table.shape;
+        ids[i] = module_object_id(i);
+    }
+    *derivation = (struct derivation){.units = units,
+                                      .unit_count = unit_count,
+                                      .object_ids = ids,
+                                      .tallies = tallies,
+                                      .object_count = object_count,
+                                      .scratch = scratch};
+    return true;
+}
+
+struct tally *module_read(struct scratch *scratch, bool mapped_only)
+{
+    struct derivation derivation;
+    if (!prepare(&derivation, scratch))
+        return NULL;
+    derivation.resolve = mapped_only ? NULL : target_id;
+    for (const struct shard *shard = shards_first(); shard; shard = shard->next) {
+        size_t pool_used = __atomic_load_n(&shard->pool_used, __ATOMIC_ACQUIRE);
+        struct derive_shard view = {
+            shard->counters, module_counter_words(), {shard->pool, pool_used}};
+        if ((shard->mapped || !mapped_only) && !derive_shard(&derivation, &view))
+            return NULL;
+    }
+    return derive_finish(&derivation) ? derivation.tallies : NULL;
+}
+
+void module_clear_bits(void)
+{
+    for (const struct shard *shard = shards_first(); shard; shard = shard->next)
+        for (size_t i = 0; i < module_unit_count(); i++) {
+            struct derive_unit unit = module_unit(i);
+            derive_clear_bits(&unit, shard->counters);
+        }
+}
