@@ -26,6 +26,9 @@ extern struct settings settings;
 /* `environment` is the process's own, which libc may not have published yet. */
 void settings_read(char **environment);
 
+/* Start-up is over: from now on libc's `environ` is the truth, even when it is null. */
+void settings_use_libc_environment(void);
+
 /* The present value of a variable, as getenv would give it: for GCOV_PREFIX, %q{NAME} and the like.
  * Null if it is unset. The text is the program's, so copy what must last. */
 const char *settings_variable(const char *name);

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* The start and end of a shared library. It hooks nothing and installs no signal handler. */
+#include "runtime/count/shard.h"
+#include "runtime/libgcov/stock.h"
+#include "runtime/process/life.h"
+#include "runtime/process/process.h"
+#include "runtime/process/registry.h"
+#include "store/pages.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Since glibc 2.32. */
+extern char __libc_single_threaded __attribute__((weak));
+
+static bool loaded_during_exit;
+
+/* The oldest member's handler is the first to run, and does the work of all. */
+static void after_fork(void)
+{
+    if (member.registry && member.registry->members == &member)
+        process_after_fork();
+}
+
+static void leave(void)
+{
+    member.flush(OUTPUT_UNLOAD, 0);
+    output_stop();
+    registry_leave();
+}
+
+void __arctally_start(int argc, char **argv, char **environment)
+{
+    (void)argc, (void)argv, (void)environment; /* Only glibc passes them. */
+    int saved_errno = errno;
+    member.leave = leave;
+    if (life_begin(environ)) {
+        loaded_during_exit = member.registry->exiting;
+        if (!member.registry->hosted)
+            pthread_atfork(NULL, NULL, after_fork); /* dlclose takes it back. */
+    }
+    errno = saved_errno;
+}
+
+LIFE_FIRST_CONSTRUCTOR(__arctally_start);
+
+static void unload(void *unused)
+{
+    (void)unused;
+    leave();
+    shards_stop();
+    stock_stop();
+}
+
+/* Threads may still be in our code, so this keeps the addresses and gives back only the pages. */
+static void abandon(void *memory, size_t size)
+{
+    madvise(memory, size & ~(size_t)(getpagesize() - 1), MADV_DONTNEED);
+}
+
+static void leave_host(void *unused)
+{
+    (void)unused;
+    member.flush(OUTPUT_EXIT, -1);
+    life_fail_if_demanded();
+    output_stop();
+    registry_leave();
+    for (struct shard *shard = shards_first(); shard; shard = shard->next)
+        if (shard->pool && !shard->mapped)
+            abandon(shard->counters, shard->reserved);
+}
+
+/* In a host that is not instrumented, nothing tells an exit from a dlclose. */
+static void finish_unhosted(struct registry *registry)
+{
+    process_exclusively(leave_host, NULL);
+    if (registry->members)
+        return;
+    if (&__libc_single_threaded && __libc_single_threaded)
+        pages_put(registry, sizeof *registry);
+    else
+        abandon(registry, sizeof *registry);
+}
+
+static void finish(void)
+{
+    struct registry *registry = member.registry;
+    if (!registry)
+        return;
+    int saved_errno = errno;
+    if (!process_is_own())
+        registry_leave();
+    else if (!registry->hosted)
+        finish_unhosted(registry);
+    else if (registry->exiting && !loaded_during_exit)
+        member.finished = true; /* Later destructors may still call us. */
+    else
+        process_exclusively(unload, NULL);
+    errno = saved_errno;
+}
+
+LIFE_LAST_DESTRUCTOR(finish);

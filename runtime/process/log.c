@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "runtime/process/log.h"
+
+#include "format/checksum.h"
+#include "runtime/process/machine.h"
+#include "runtime/process/registry.h"
+#include "runtime/process/settings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Since glibc 2.32. Before that strerror may load translations, which a handler should not. */
+const char *strerrordesc_np(int error) __attribute__((weak));
+
+/* A longer argument loses its middle, so that the remedy at the line's end survives. */
+enum { LINE_SIZE = 3072, LONGEST_ARGUMENT = 900 };
+
+struct line {
+    size_t size;
+    char text[LINE_SIZE];
+};
+
+static void add_byte(struct line *line, char byte)
+{
+    if (line->size < sizeof line->text - 1)
+        line->text[line->size++] = byte;
+}
+
+static void add_number(struct line *line, unsigned long long number, unsigned base)
+{
+    unsigned long long unit = 1;
+    while (number / unit >= base)
+        unit *= base;
+    for (; unit; unit /= base)
+        add_byte(line, "0123456789abcdef"[number / unit % base]);
+}
+
+/* A control character in a path must not end the line, or reach a terminal. */
+static void add_escaped(struct line *line, const char *text, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        if (byte >= ' ' && byte != 0x7f) {
+            add_byte(line, text[i]);
+            continue;
+        }
+        add_byte(line, '\\');
+        add_byte(line, 'x');
+        add_number(line, byte / 16, 16);
+        add_number(line, byte % 16, 16);
+    }
+}
+
+static void add_text(struct line *line, const char *text)
+{
+    size_t size = strlen(text), half = LONGEST_ARGUMENT / 2;
+    if (size <= LONGEST_ARGUMENT) {
+        add_escaped(line, text, size);
+    } else {
+        add_escaped(line, text, half);
+        add_escaped(line, "...", 3);
+        add_escaped(line, text + size - half, half);
+    }
+}
+
+static void add_signed(struct line *line, long long number)
+{
+    if (number < 0)
+        add_byte(line, '-');
+    add_number(line, number < 0 ? -(unsigned long long)number : (unsigned long long)number, 10);
+}
+
+static void add_error(struct line *line, int error)
+{
+    const char *text = strerrordesc_np ? strerrordesc_np(error) : strerror(error);
+    add_text(line, text ? text : "Unknown error");
+}
+
+static void add_formatted(struct line *line, int error, const char *format, va_list arguments)
+{
+    for (; *format; format++) {
+        if (*format != '%') {
+            add_byte(line, *format);
+            continue;
+        }
+        bool wide = false; /* size_t, long and long long are all of 64 bits. */
+        while (*++format == 'l' || *format == 'z')
+            wide = true;
+        if (*format == 's')
+            add_text(line, va_arg(arguments, const char *));
+        else if (*format == 'm')
+            add_error(line, error);
+        else if (*format == 'd')
+            add_signed(line, wide ? va_arg(arguments, long long) : va_arg(arguments, int));
+        else if (*format == 'u' || *format == 'x')
+            add_number(line,
+                       wide ? va_arg(arguments, unsigned long long) : va_arg(arguments, unsigned),
+                       *format == 'x' ? 16 : 10);
+        else
+            add_byte(line, *format);
+    }
+}
+
+/* A closed pipe, a size limit or a terminal must not raise a signal on our account. The system
+ * calls are raw, since libc's are cancellation points. */
+static void write_quietly(long descriptor, const struct line *line)
+{
+    uint64_t pending = 0, raised = 0;
+    uint64_t mask = machine_mask_signals(SIG_SETMASK, UINT64_MAX);
+    syscall(SYS_rt_sigpending, &pending, sizeof pending);
+    if (syscall(SYS_write, descriptor, line->text, line->size) < 0)
+        raised = errno == EPIPE ? signal_bit(SIGPIPE) : errno == EFBIG ? signal_bit(SIGXFSZ) : 0;
+    if (raised & ~pending)
+        syscall(SYS_rt_sigtimedwait, &raised, NULL, &(struct timespec){0}, sizeof raised);
+    machine_mask_signals(SIG_SETMASK, mask);
+}
+
+static void print(int error, const char *format, va_list arguments)
+{
+    int saved_errno = errno;
+    struct line line;
+    line.size = 0;
+    add_text(&line, "arctally: ");
+    add_formatted(&line, error, format, arguments);
+    line.text[line.size++] = '\n';
+
+    const char *path = settings_variable("GCOV_ERROR_FILE");
+    int flags = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+    long file = path ? syscall(SYS_openat, AT_FDCWD, path, flags, 0666) : -1;
+    write_quietly(file < 0 ? STDERR_FILENO : file, &line);
+    if (file >= 0)
+        syscall(SYS_close, file);
+    errno = saved_errno;
+}
+
+/* Causes are compared by their text, since each module has its own copy of it. */
+static bool is_new_cause(int error, const char *format)
+{
+    struct registry *registry = member.registry;
+    struct span text = {(const uint8_t *)format, strlen(format)};
+    uint64_t cause = checksum_after((uint64_t)error, text) | 1;
+    for (unsigned i = 0; registry && i < REGISTRY_CAUSES; i++) {
+        uint64_t known = 0;
+        if (__atomic_compare_exchange_n(&registry->causes[i], &known, cause, false,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            return true;
+        if (known == cause)
+            return false;
+    }
+    return true;
+}
+
+static void report(int error, const char *format, va_list arguments)
+{
+    if (settings.log_level == LOG_LEVEL_VERBOSE ||
+        (settings.log_level == LOG_LEVEL_ERRORS && is_new_cause(error, format)))
+        print(error, format, arguments);
+}
+
+void log_error(int error, const char *format, ...)
+{
+    if (member.registry)
+        member.registry->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    report(error, format, arguments);
+    va_end(arguments);
+}
+
+void log_warning(int error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(error, format, arguments);
+    va_end(arguments);
+}
+
+void log_verbose(const char *format, ...)
+{
+    if (settings.log_level != LOG_LEVEL_VERBOSE)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    print(0, format, arguments);
+    va_end(arguments);
+}
+
+bool log_demands_failure(void)
+{
+    return member.registry && member.registry->failed && settings_variable("GCOV_EXIT_AT_ERROR");
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "runtime/program/exits.h"
+
+#include "runtime/process/life.h"
+#include "runtime/process/machine.h"
+#include "runtime/process/process.h"
+#include "runtime/process/registry.h"
+
+#include "runtime/program/hooks.h"
+#include "runtime/program/threads.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+
+void hook__exit(int status)
+{
+    NEXT(_exit)(process_exit(status));
+}
+
+void hook__Exit(int status)
+{
+    NEXT(_Exit)(process_exit(status));
+}
+
+/* Our handler sees most aborts, libc's own among them. This is for those that it would not. */
+void hook_abort(void)
+{
+    struct machine_action action;
+    machine_set_action(SIGABRT, NULL, &action);
+    if (action.handler == SIG_DFL || action.handler == SIG_IGN)
+        process_flush(OUTPUT_SIGNAL, SIGABRT);
+    NEXT(abort)();
+}
+
+static void flush_without_status(void)
+{
+    process_flush(OUTPUT_EXIT, -1);
+}
+
+#ifdef ARCTALLY_STATIC
+
+/* exit and quick_exit both end in the hooks above. */
+static void register_handlers(void)
+{
+}
+
+#else
+
+static void end_process(int status, void *unused)
+{
+    (void)unused;
+    process_exit(status);
+    life_fail_if_demanded();
+}
+
+static void register_handlers(void)
+{
+#ifdef __GLIBC__
+    on_exit(end_process, NULL); /* Even the destructors are run by a later handler. */
+#endif
+    at_quick_exit(flush_without_status);
+}
+
+static void after_destructors(void)
+{
+    if (!member.registry)
+        return;
+    threads_check_hook();
+#ifdef __GLIBC__
+    member.registry->exiting = true;
+#else
+    /* Nothing of ours can run later, so libraries are left to flush for themselves. */
+    end_process(-1, NULL);
+    member.registry->hosted = false;
+#endif
+}
+
+LIFE_LAST_DESTRUCTOR(after_destructors);
+
+static void dismiss_finished(void *unused)
+{
+    (void)unused;
+    for (struct member *each = member.registry->members, *next; each; each = next) {
+        next = each->next;
+        if (each->finished)
+            each->leave();
+    }
+}
+
+/* During an exit, this may unmap a library whose destructors have run, and run none again. */
+int hook_dlclose(void *handle)
+{
+    if (member.registry && member.registry->exiting)
+        process_exclusively(dismiss_finished, NULL);
+    return NEXT(dlclose)(handle);
+}
+
+#endif
+
+void exits_start(void)
+{
+    register_handlers();
+    if (__sanitizer_set_death_callback) /* After a report, a sanitizer exits by a system call. */
+        __sanitizer_set_death_callback(flush_without_status);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "runtime/program/stacks.h"
+
+#include "runtime/process/settings.h"
+#include "runtime/program/hooks.h"
+#include "store/pages.h"
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Far more than we need, since the program's handlers with SA_ONSTACK run here too. Only the pages
+ * that are touched cost memory. The guard is the largest page of any machine. */
+enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
+
+static __thread void *own_stack __attribute__((tls_model("initial-exec")));
+
+static void *make_stack(void)
+{
+    char *memory = pages_get(GUARD_SIZE + STACK_SIZE);
+    if (!memory)
+        return NULL;
+    mprotect(memory, GUARD_SIZE, PROT_NONE);
+    return memory + GUARD_SIZE;
+}
+
+static void install(stack_t *before)
+{
+    syscall(SYS_sigaltstack, &(stack_t){.ss_sp = own_stack, .ss_size = STACK_SIZE}, before);
+}
+
+void stacks_equip_thread(struct shard *shard)
+{
+    if (!shard || !settings.install_handlers)
+        return;
+    if (!shard->signal_stack)
+        shard->signal_stack = make_stack();
+    own_stack = shard->signal_stack;
+
+    stack_t before = {.ss_flags = SS_DISABLE};
+    if (own_stack)
+        install(&before);
+    if (!(before.ss_flags & SS_DISABLE)) /* A sanitizer's. */
+        syscall(SYS_sigaltstack, &before, NULL);
+}
+
+bool stacks_is_ours(const stack_t *stack)
+{
+    return own_stack && stack->ss_sp == own_stack;
+}
+
+int hook_sigaltstack(const stack_t *stack, stack_t *before)
+{
+    int result = NEXT(sigaltstack)(stack, before);
+    if (result != 0 || !own_stack)
+        return result;
+    if (before && stacks_is_ours(before))
+        *before = (stack_t){.ss_flags = SS_DISABLE};
+
+    stack_t now;
+    if (stack && syscall(SYS_sigaltstack, NULL, &now) == 0 && (now.ss_flags & SS_DISABLE))
+        install(NULL);
+    return 0;
+}

@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The runtime, built by TARGET_GCC in three variants: for executables, static executables and shared
+# libraries. Each is one object, in which every name but those of RUNTIME_NAMES is local.
+
+# Not CFLAGS, which are for another compiler and may ask for sanitizers or profiling.
+RUNTIME_CFLAGS ?= -O2
+
+RUNTIME_OBJ := $(BUILD)/obj/runtime/$(TARGET)
+RUNTIME_CPU := $(firstword $(subst -, ,$(TARGET)))
+
+ifeq ($(and $(filter x86_64 aarch64,$(RUNTIME_CPU)),$(findstring linux,$(TARGET)),\
+	$(filter-out %x32 %ilp32,$(TARGET))),)
+$(error $(TARGET_GCC) builds for '$(TARGET)', and arctally runs only on 64-bit Linux for x86_64 \
+	and aarch64; set TARGET_GCC to a GCC for one of those)
+endif
+
+# A cross compiler knows its own binutils.
+target_tool = $(shell $(TARGET_GCC) -print-prog-name=$(1))
+
+# -fno-plt: the lazy binder is not for signal handlers, and needs more stack than theirs may have.
+RUNTIME_FLAGS := -fPIC -fvisibility=hidden -fno-plt -ffunction-sections -fdata-sections \
+	-fno-stack-protector -U_FORTIFY_SOURCE -fasynchronous-unwind-tables
+RUNTIME_FLAGS_x86_64 := -march=x86-64 -fcf-protection=none
+RUNTIME_FLAGS_aarch64 := -mno-outline-atomics -mbranch-protection=none
+RUNTIME_FLAGS_static := -DARCTALLY_STATIC
+RUNTIME_FLAGS_shared := -DARCTALLY_SHARED
+
+# Compiled code calls these without saving its vector registers.
+$(RUNTIME_OBJ)/%/values.c.o $(RUNTIME_OBJ)/%/attach.c.o $(RUNTIME_OBJ)/%/registry.c.o: \
+	RUNTIME_FLAGS += -mgeneral-regs-only
+$(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
+	-fno-tree-loop-distribute-patterns
+
+# $(1): the folder of objects; $(2): folders of sources.
+runtime_objects = $(patsubst %,$(RUNTIME_OBJ)/$(1)/%.o,$(wildcard $(2:=/*.c) $(2:=/*.S)))
+
+define runtime_compile
+$(RUNTIME_OBJ)/$(1)/%.o: %
+	@mkdir -p $$(@D)
+	$$(TARGET_GCC) $$(PROJECT_CPPFLAGS) $$(PROJECT_CFLAGS) $$(RUNTIME_CFLAGS) $$(RUNTIME_FLAGS) \
+		$$(RUNTIME_FLAGS_$(RUNTIME_CPU)) $$(RUNTIME_FLAGS_$(1)) -MMD -MP -c $$< -o $$@
+endef
+$(foreach folder,any static shared,$(eval $(call runtime_compile,$(folder))))
+
+RUNTIME_COMMON := $(call runtime_objects,any,\
+	runtime/process runtime/libgcov runtime/output lib/format lib/store)
+$(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
+$(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
+	$(call runtime_objects,static,runtime/program)
+$(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count runtime/library)
+
+# The names of libc's functions that an executable hooks. $(1): the variant's flags.
+runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) $(1) -E -P \
+	'-DNAME(type, name, parameters)=name' -include runtime/program/hooked.h - | \
+	sed -n 's/^hooked://p' | xargs -n 1
+
+RUNTIME_NAMES := '__arctally_.*' 'arctally_.*' '__gcov_.*' '__wrap_.*'
+RUNTIME_VARIANTS := arctally arctally-static arctally-shared
+
+# Links twice: the second time drops what the names that stay global do not need.
+$(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o): $(RUNTIME_COMMON) runtime/rules.mk
+	$(call target_tool,ld) -r $(filter %.o,$^) -o $@.all
+	{ printf '%s\n' $(RUNTIME_NAMES); $(call runtime_hooks); } >$@.patterns
+	$(call target_tool,nm) -gP --defined-only $@.all | cut -d ' ' -f 1 | grep -xf $@.patterns >$@.names
+	$(call target_tool,ld) -r --gc-sections $$(sed 's/^/-u /' $@.names) $@.all -o $@
+	$(call target_tool,objcopy) --keep-global-symbols=$@.names $@
+	$(call target_tool,objcopy) $$($(call target_tool,nm) -uP $@ | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $@
+
+$(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o
+	@mkdir -p $(@D)
+	rm -f $@ && $(call target_tool,ar) rcsD $@ $<
+
+# Answers the -lgcov that GCC's driver adds.
+$(TARGET_DIR)/libgcov.a:
+	@mkdir -p $(@D)
+	printf '!<arch>\n' >$@
+
+$(TARGET_DIR)/static.wrap: runtime/program/hooked.h
+	@mkdir -p $(@D)
+	$(call runtime_hooks,$(RUNTIME_FLAGS_static)) | sed 's/^/--wrap=/' >$@
+
+$(BUILD)/include/%: include/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+.PHONY: runtime
+all: runtime
+runtime: $(RUNTIME_VARIANTS:%=$(TARGET_DIR)/lib%.a) $(TARGET_DIR)/libgcov.a \
+	$(TARGET_DIR)/static.wrap $(addprefix $(BUILD)/,$(wildcard include/*))
+
+ifeq ($(TARGET),$(shell $(CC) -dumpmachine))
+runtime: $(BUILD)/lib/libarctally.a
+$(BUILD)/lib/libarctally.a: $(TARGET_DIR)/libarctally.a
+	cp $< $@
+endif
