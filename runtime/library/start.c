@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* The start and end of a shared library. It hooks nothing and installs no signal handler. */
+#include "runtime/count/module.h"
 #include "runtime/count/shard.h"
 #include "runtime/libgcov/stock.h"
 #include "runtime/process/life.h"
@@ -54,10 +55,23 @@ static void unload(void *unused)
     stock_stop();
 }
 
-/* Threads may still be in our code, so this keeps the addresses and gives back only the pages. */
-static void abandon(void *memory, size_t size)
+/* Our code may still run, so this keeps the addresses and gives back only the pages. Those that
+ * another thread may be using go only when the system is short of memory. */
+static void abandon(void *memory, size_t size, bool is_idle)
 {
-    madvise(memory, size & ~(size_t)(getpagesize() - 1), MADV_DONTNEED);
+    enum { WHEN_SHORT = 8 }; /* MADV_FREE, which old headers lack. */
+    madvise(memory, size, is_idle ? MADV_DONTNEED : WHEN_SHORT);
+}
+
+static void abandon_shards(void)
+{
+    for (struct shard *shard = shards_first(); shard; shard = shard->next) {
+        bool is_idle = shard == shard_current();
+        if (shard->counters == module_counters())
+            abandon(shard->pool, shard->pool_used, is_idle);
+        else if (!shard->mapped)
+            abandon(shard->counters, shard->reserved, is_idle);
+    }
 }
 
 static void leave_host(void *unused)
@@ -67,9 +81,7 @@ static void leave_host(void *unused)
     life_fail_if_demanded();
     output_stop();
     registry_leave();
-    for (struct shard *shard = shards_first(); shard; shard = shard->next)
-        if (shard->pool && !shard->mapped)
-            abandon(shard->counters, shard->reserved);
+    abandon_shards();
 }
 
 /* In a host that is not instrumented, nothing tells an exit from a dlclose. */
@@ -81,7 +93,7 @@ static void finish_unhosted(struct registry *registry)
     if (&__libc_single_threaded && __libc_single_threaded)
         pages_put(registry, sizeof *registry);
     else
-        abandon(registry, sizeof *registry);
+        abandon(registry, sizeof *registry, false);
 }
 
 static void finish(void)

@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Plays the scenarios of testsuite-data/life/, plain and instrumented, and compares the two.
+
+LIFE=$DATA/life
+
+# A platform's tests change these.
+compiler=(gcc)  # With the flags that every build needs.
+launcher=(arctally)
+runner=()       # What starts a program.
+left_out=none   # A pattern of scenarios that the platform itself cannot play.
+
+plain() {
+    "${compiler[@]}" -O2 -pthread -D_GNU_SOURCE "$@"
+}
+
+instrumented() {
+    "${launcher[@]}" "${compiler[@]}" -O2 -pthread -D_GNU_SOURCE -fprofile-generate \
+        -ftest-coverage "$@"
+}
+
+observe() {
+    [[ -x observe ]] || gcc "$LIFE/observe.c" -o observe
+    ./observe "${runner[@]}" "$@" 2>&1 </dev/null
+}
+
+forget_counts() {
+    rm -rf ./*.gcda spool
+}
+
+# observe_in MODE COMMAND...: observes a run, and leaves its counts alone in the .gcda files.
+observe_in() {
+    forget_counts
+    if [[ $1 == spool ]]; then
+        ARCTALLY_DIR=$PWD/spool observe "${@:2}"
+        arctally-merge spool >merge.log 2>&1 || fail "the merge failed: $(<merge.log)"
+    else
+        observe "${@:2}"
+    fi
+}
+
+# assert_profile_compiles SOURCE [FLAG...]: app.gcda must pass with no correction and no warning.
+assert_profile_compiles() {
+    plain -fprofile-use -Werror -Wmissing-profile -Wno-unused-result -S "$@" -o app.s
+}
+
+# play_one MODE NAME CALLS: the two builds in this folder must look the same from outside.
+play_one() {
+    observe_in "$1" ./app "$2" >"$2.$1"
+    assert_same "$2.plain" "$2.$1"
+    assert_eq "$3" "$(calls_of hot app.gcda)" "calls of hot in scenario $2, $1 mode"
+    "${GCOV:-gcov}" --stdout --branch-counts --branch-probabilities app.gcda >"$2.gcov"
+    assert_lacks "$2.gcov" '^ *(-[0-9]+|[0-9]{11,})\*?:|(taken|returned|called) (-|[0-9]{11,})'
+}
+
+# play_all PROGRAM [MODE...]: every scenario, by default in both modes.
+play_all() {
+    local source=$LIFE/$1.c modes=("${@:2}") name calls mode played=0
+    ((${#modes[@]})) || modes=(direct spool)
+    plain "$source" -o plain
+    instrumented -c "$source" -o app.o
+    instrumented app.o -o app
+    while read -r name calls; do
+        [[ $name =~ ^($left_out)$ ]] && continue
+        observe ./plain "$name" >"$name.plain"
+        for mode in "${modes[@]}"; do
+            play_one "$mode" "$name" "$calls"
+            ! is_full_run || assert_profile_compiles "$source"
+        done
+        played=$((played + 1))
+    done < <("${runner[@]}" ./plain)
+    ((played > 0)) || fail "$source has no scenario"
+    assert_profile_compiles "$source"
+}
