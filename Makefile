@@ -45,6 +45,10 @@ $(BUILD)/bin/%: $(COMMON_LIB)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(COMMON_LIB) $(COMMAND_LIBS) -pthread -o $@
 
 TARGET := $(shell $(TARGET_GCC) -dumpmachine)
+# musl-gcc is the system's GCC with a specs file, and needs a runtime of its own.
+ifneq ($(findstring musl-gcc.specs,$(shell $(TARGET_GCC) -v 2>&1)),)
+TARGET := $(TARGET:%-gnu=%)-musl
+endif
 TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
 TARGET_DIR := $(BUILD)/lib/arctally/$(TARGET)
 

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,6 +109,14 @@ static const char *read_answer(char *text, struct compiler *compiler)
     return first_line;
 }
 
+/* musl-gcc is the system's GCC with a specs file, and needs a runtime of its own. */
+static void retarget_for_musl(struct compiler *compiler, const char *wrapper)
+{
+    const char *target = compiler->target, *gnu = strstr(target, "-gnu");
+    compiler->target = xasprintf("%.*s-musl", gnu ? (int)(gnu - target) : INT_MAX, target);
+    compiler->driver = wrapper;
+}
+
 bool compiler_identify(const char *const *command, struct compiler *compiler)
 {
     char *answer = query_compiler(command);
@@ -118,6 +127,7 @@ bool compiler_identify(const char *const *command, struct compiler *compiler)
     }
 
     *compiler = (struct compiler){.driver = command[0]};
+    bool wraps_for_musl = strstr(answer, "musl-gcc.specs") != NULL;
     const char *first_line = read_answer(answer, compiler);
     if (!compiler->target || !compiler->version) {
         diag_error("'%s' is not GCC (to -v it answers \"%.100s\"), and profiling needs GCC %d or "
@@ -131,6 +141,8 @@ bool compiler_identify(const char *const *command, struct compiler *compiler)
                    command[0], compiler->version, OLDEST_GCC);
         return false;
     }
+    if (wraps_for_musl)
+        retarget_for_musl(compiler, command[0]);
     return true;
 }
 

@@ -14,4 +14,4 @@ $(BUILD)/bin/arctally: private COMMAND_LIBS = \
 all: $(if $(wildcard runtime/rules.mk),$(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs)
 
 $(TARGET_DIR)/%.specs: launcher/%.specs.in $(TARGET_DIR)/static.wrap
-	sed "s/@TARGET@/$(TARGET)/; s/@WRAP@/$$(xargs <$(TARGET_DIR)/static.wrap)/" $< >$@
+	sed "s/@TARGET@/$(TARGET)/; s/@LIBS@/$(RUNTIME_LIBS)/; s/@WRAP@/$$(xargs <$(TARGET_DIR)/static.wrap)/" $< >$@

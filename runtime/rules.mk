@@ -14,6 +14,10 @@ $(error $(TARGET_GCC) builds for '$(TARGET)', and arctally runs only on 64-bit L
 	and aarch64; set TARGET_GCC to a GCC for one of those)
 endif
 
+# What libc itself holds since glibc 2.34.
+RUNTIME_LIBS = $(shell echo GLIBC_MINOR | $(TARGET_GCC) -E -P -include runtime/program/hooked.h - | \
+	awk '$$1 > 0 && $$1 < 34 { print "-ldl -lpthread" }')
+
 # A cross compiler knows its own binutils.
 target_tool = $(shell $(TARGET_GCC) -print-prog-name=$(1))
 

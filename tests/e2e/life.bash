@@ -71,3 +71,39 @@ play_all() {
     ((played > 0)) || fail "$source has no scenario"
     assert_profile_compiles "$source"
 }
+
+# play_modules HOST MODE [FLAG...]: the scenarios of modules.c, with a plain or instrumented host.
+# The flags are for the libraries.
+play_modules() {
+    local host=$1 mode=$2 name calls played=0
+    mkdir expected
+    plain -fPIC -shared "$LIFE/library.c" -o expected/one.so
+    cp expected/{one,two}.so
+    plain "$LIFE/modules.c" -o expected/app
+    for name in one two; do
+        instrumented -fPIC -fvisibility=hidden -c "$LIFE/library.c" -o "$name.o"
+        instrumented -shared "${@:3}" "$name.o" -o "$name.so"
+    done
+    "$host" "$LIFE/modules.c" -o app
+    while read -r name calls; do
+        [[ $name =~ ^($left_out)$ || $host:$name == plain:hosted_* ]] && continue
+        (cd expected && observe ./app "$name") >"$name.plain"
+        observe_in "$mode" ./app "$name" >"$name.$mode"
+        assert_same "$name.plain" "$name.$mode"
+        assert_eq "$calls" "$(calls_of hot one.gcda two.gcda)" "calls of hot in scenario $name"
+        played=$((played + 1))
+    done < <("${runner[@]}" expected/app)
+    ((played > 0)) || fail "modules.c has no scenario"
+}
+
+# assert_ending MODE ENDING CALLS COMMAND...: it must print nothing, and end as observe says.
+assert_ending() {
+    observe_in "$1" "${@:4}" >ending
+    assert_eq "$2" "$(<ending)" "how '${*:4}' ended in $1 mode"
+    assert_eq "$3" "$(calls_of hot)" "calls of hot by '${*:4}' in $1 mode"
+}
+
+assert_ending_in_both() { # ENDING CALLS COMMAND...
+    assert_ending direct "$@"
+    assert_ending spool "$@"
+}

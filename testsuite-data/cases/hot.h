@@ -3,7 +3,11 @@
 #ifndef HOT_H
 #define HOT_H
 
+#ifdef SINK_IS_PER_THREAD /* For ThreadSanitizer. */
+static __thread volatile long sink;
+#else
 static volatile long sink;
+#endif
 
 __attribute__((noinline)) void hot(void)
 {

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Processes of several modules: libraries that come and go, in hosts of either kind.
+
+# shellcheck source=tests/e2e/life.bash
+source "$ROOT/tests/e2e/life.bash"
+
+for host in plain instrumented; do
+    for mode in direct spool; do
+        define_test "${host}_host_$mode" play_modules "$host" "$mode"
+    done
+done
+
+test_libraries_that_export_nothing_of_ours() {
+    echo '{ global: library_*; local: *; };' >exports.map
+    play_modules instrumented direct -Wl,--version-script=exports.map,--gc-sections,-z,defs
+}
+
+test_library_installs_no_handler() {
+    instrumented -fPIC -shared "$DATA/cases/support/plugin.c" -o plugin.so
+    plain "$DATA/cases/dlopen_dlclose.c" -o app
+    strace -o calls -e trace=rt_sigaction,sigaltstack,exit_group ./app ./plugin.so
+    assert_contains calls exit_group
+    assert_lacks calls 'sigaction|sigaltstack'
+}
+
+test_latest_code_of_cxx() {
+    plain -fPIC -shared -fvisibility=hidden "$LIFE/library.c" -o library.so
+    compiler=(g++)
+    instrumented "$LIFE/late.cc" ./library.so -o app
+    assert_ending_in_both 'exit 0' 11111 ./app
+    observe_in direct ./app throw >ending
+    assert_contains ending 'signal 6'
+    assert_calls 10050 hot
+}
+
+test_hidden_hooks_are_reported() {
+    compiler=(g++)
+    plain -fPIC -shared -fvisibility=hidden -x c "$LIFE/library.c" -o library.so
+    instrumented "$LIFE/late.cc" ./library.so -Wl,--exclude-libs,ALL -o app
+    assert_status 0 ./app
+    assert_matches stderr '^arctally: .*hides pthread_create.*--exclude-libs'
+}
+
+test_no_stray_symbol() {
+    local archive
+    for archive in "$BUILD/lib/arctally/$(gcc -dumpmachine)"/libarctally*.a; do
+        nm -gP --defined-only "$archive" | awk 'NF > 2 && $2 != "W" { print $1 }' >names
+        assert_contains names __arctally_start
+        assert_lacks names '^([^_a]|a[^r]|_[^_]|__[^ag])'
+    done
+    instrumented -fPIC -shared -fvisibility=hidden "$DATA/cases/support/plugin.c" -o plugin.so
+    assert_eq '__arctally_flush __arctally_requests __arctally_reset __gcov_dump __gcov_indirect_call __gcov_reset arctally_flush arctally_reset' \
+        "$(nm -Dj --defined-only plugin.so | xargs)" "what a library exports"
+    assert_eq libc.so.6 "$(objdump -p plugin.so | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" \
+        "what a library needs"
+}

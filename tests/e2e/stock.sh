@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Objects from stock GCC, linked with our runtime, give libgcov's results.
+
+# shellcheck source=tests/e2e/life.bash
+source "$ROOT/tests/e2e/life.bash"
+
+same_as_libgcov() { # SOURCE [FLAG...]
+    local build
+    gcc -O2 -fprofile-generate "${@:2}" -c "$1" -o app.o
+    gcc -fprofile-generate app.o -o libgcov
+    arctally gcc -fprofile-generate app.o -o ours
+    for build in libgcov ours; do
+        forget_counts
+        "./$build" >"$build.txt"
+        "./$build" >>"$build.txt"
+        gcda_text app.gcda >>"$build.txt"
+    done
+    assert_same libgcov.txt ours.txt
+}
+
+define_test values same_as_libgcov "$DATA/flow/values.c"
+define_test atomic_values same_as_libgcov "$DATA/flow/values.c" -fprofile-update=atomic
+
+test_gcc_11() {
+    gcc-11 -O2 --coverage -c "$DATA/cases/abort.c" -o app.o
+    instrumented app.o -o app
+    assert_status 134 ./app
+    GCOV=gcov-11 assert_calls 1000 hot
+}
+
+test_endings() {
+    local name calls played=0
+    plain --coverage -c "$LIFE/children.c" -o app.o
+    instrumented app.o -o app
+    while read -r name calls; do
+        [[ $name =~ ^(execl.?|execv.?|exec_fails|fork|child_crashes)$ ]] || continue
+        for mode in direct spool; do
+            observe_in "$mode" ./app "$name" >ending
+            assert_eq "$calls" "$(calls_of hot)" "calls of hot in scenario $name, $mode mode"
+        done
+        played=$((played + 1))
+    done < <(./app)
+    assert_eq 9 "$played" scenarios
+}
+
+# Whatever compiled code can refer to in libgcov, we define.
+test_every_name_of_libgcov() {
+    nm -gP --defined-only "$(gcc -print-file-name=libgcov.a)" 2>/dev/null | cut -d ' ' -f 1 |
+        grep -E '^__gcov_(merge|exec|.*profiler|(init|exit|fork|dump|reset|indirect_call)$)' |
+        sort >needed
+    assert_contains needed __gcov_topn_values_profiler_atomic
+    for archive in "$BUILD/lib/arctally/$(gcc -dumpmachine)"/libarctally*.a; do
+        nm -gP --defined-only "$archive" | cut -d ' ' -f 1 | sort | comm -13 - needed >missing
+        assert_empty missing
+    done
+}
