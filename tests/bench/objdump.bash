@@ -25,10 +25,12 @@ END
     } >log 2>&1 || die "cannot build binutils; see $PWD/log"
     # The linker's trace in the log names each object and archive member that it took.
     awk 'NR == FNR { sub(/^\(.*\)/, ""); linked[$0] = 1; next }
-        / -c / && match($0, / -o [^ ]+/) {
-            object = substr($0, RSTART + 4, RLENGTH - 4)
+        / -c / {
             folder = $1
-            $0 = substr($0, 1, RSTART - 1) substr($0, RSTART + RLENGTH)
+            object = $NF
+            gsub(/^.*\/|c$/, "", object)
+            object = match($0, / -o [^ ]+/) ? substr($0, RSTART + 4, RLENGTH - 4) : object "o"
+            sub(/ -o [^ ]+/, "")
             if (object in linked && !seen[folder, object]++) {
                 $1 = ""
                 print folder, object, $0

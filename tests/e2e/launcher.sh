@@ -1,0 +1,230 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The launcher: which commands it changes, and that each kind of compile and link then counts.
+
+SOURCE=$DATA/cases/return_main.c
+
+# Runs ./app, which must count with our runtime alone. Stock objects have no code of ours.
+assert_counts() {
+    nm app >symbols
+    assert_contains symbols __arctally_
+    assert_lacks symbols '__gcov_(open|read_unsigned)'
+    assert_status 0 ./app
+    assert_empty stderr
+    assert_calls 1000 hot
+    find . -name '*.gcda' -print0 | xargs -0 arctally-dump --check
+}
+
+one_command() { # COMMAND...
+    "$@" "$SOURCE" -o app 2>messages
+    assert_empty messages
+    assert_counts
+}
+
+define_test coverage one_command arctally gcc --coverage
+define_test profile_arcs one_command arctally gcc -fprofile-arcs -ftest-coverage
+define_test profile_generate one_command arctally gcc -O2 -fprofile-generate -ftest-coverage
+define_test static one_command arctally gcc --coverage -static
+define_test static_pie one_command arctally gcc --coverage -static-pie
+define_test no_pie one_command arctally gcc --coverage -fno-pie -no-pie
+define_test lto one_command arctally gcc -O2 --coverage -flto
+define_test language_option one_command arctally gcc --coverage -x c
+define_test named_twice one_command arctally arctally gcc --coverage
+define_test compiler_path one_command arctally "$(command -v gcc)" --coverage
+define_test mpi_wrapper one_command arctally mpicc.mpich --coverage
+define_test other_gcc on_other_gcc one_command arctally gcc --coverage
+
+two_commands() { # 'COMPILE-FLAG...' LINK-FLAG...
+    local flags
+    read -ra flags <<<"$1"
+    arctally gcc --coverage "${flags[@]}" -c "$SOURCE" -o app.o
+    arctally gcc app.o "${@:2}" -o app
+    assert_counts
+}
+
+define_test separate_link two_commands '' --coverage
+define_test link_by_library two_commands '' -lgcov
+define_test link_by_separate_word two_commands '' -l gcov
+define_test link_by_linker_word two_commands '' -Wl,-lgcov
+define_test link_by_path two_commands '' "$(gcc -print-file-name=libgcov.a)"
+define_test link_without_default_libraries two_commands '' -nodefaultlibs -lgcov -lc -lgcc
+define_test lto_link_by_library two_commands '-O2 -flto' -lgcov
+define_test lto_link_in_parts two_commands '-O2 -flto' -O2 -flto -flto-partition=max --coverage
+
+test_assembly() {
+    arctally gcc --coverage -S "$SOURCE" -o app.s
+    arctally gcc --coverage app.s -o app
+    assert_counts
+}
+
+test_standard_input() {
+    arctally gcc --coverage -I"$DATA/cases" -x c - -o app <"$SOURCE"
+    assert_counts
+}
+
+partial_link() { # FLAG...
+    arctally gcc --coverage "$@" -c "$SOURCE" -o part.o
+    arctally gcc --coverage "$@" -r part.o -o whole.o
+    nm whole.o >symbols
+    assert_lacks symbols ' [Tt] __gcov_(init|dump)$'
+    arctally gcc --coverage whole.o -o app
+    assert_counts
+}
+
+define_test partial_link partial_link
+define_test partial_link_with_lto partial_link -O2 -flto -flinker-output=nolto-rel
+
+test_shared_library() {
+    arctally gcc --coverage -fPIC -shared -Wl,--no-undefined "$SOURCE" -o app.so
+    gcc ./app.so -o app
+    ./app
+    assert_calls 1000 hot
+}
+
+test_response_files() {
+    cp "$SOURCE" 'my app.c'
+    printf '%s\r\n' "-I'$DATA/cases'" '--cover"age"' >inner
+    printf '%s\n' @inner 'my\ app.c' '-o app' >outer
+    arctally gcc @outer
+    assert_counts
+}
+
+test_libgcov_path_in_response_file() {
+    arctally gcc --coverage -c "$SOURCE" -o app.o
+    echo "app.o $(gcc -print-file-name=libgcov.a) -o app" >link
+    arctally gcc @link
+    assert_counts
+}
+
+test_stock_objects_count_beside_ours() {
+    g++ -O2 --coverage -c "$DATA"/flow/inline_{main,other}.cc
+    g++ --coverage ./*.o -o app
+    ./app
+    profile_text . >expected
+    rm ./*.gcda
+    arctally g++ -O2 --coverage -c "$DATA/flow/inline_main.cc"
+    arctally g++ --coverage ./*.o -o app
+    ./app
+    profile_text . >actual
+    assert_eq 2 "$(grep -c '^file' actual)" files
+    assert_same expected actual
+}
+
+runs_unchanged() { # ARGUMENT...
+    printf '#!/bin/sh\nprintf "%%s\\n" "$@"\nexit 7\n' >compiler
+    chmod +x compiler
+    assert_status 7 arctally --fast ./compiler "$@"
+    assert_eq "$(printf '%s\n' "$@")" "$(<stdout)" arguments
+    assert_empty stderr
+}
+
+define_test leaves_plain_build runs_unchanged -O2 'a b.c' '' -o app
+define_test leaves_profile_use runs_unchanged -fprofile-use -c a.c
+define_test leaves_preprocessing runs_unchanged --coverage -E a.c
+define_test leaves_dependencies runs_unchanged --coverage -MM a.c
+define_test leaves_questions runs_unchanged --coverage --version
+define_test leaves_undone_flag runs_unchanged -fprofile-generate -fno-profile-generate a.c
+define_test leaves_option_values runs_unchanged a.c -o --coverage -MT -fprofile-arcs
+
+test_compiler_failure_passes_through() {
+    echo 'int main(void) { return nothing; }' >bad.c
+    assert_status 1 arctally gcc --coverage bad.c
+    assert_contains stderr undeclared
+}
+
+refuses() { # STATUS TEXT ARGUMENT...
+    assert_status "$1" arctally "${@:3}"
+    assert_contains stderr "$2"
+    assert_empty stdout
+}
+
+define_test refuses_nothing refuses 2 'no compiler is named'
+define_test refuses_unknown_option refuses 2 "'--quick'" --quick gcc
+define_test refuses_addressing refuses 2 "only choice is 'tls'" --addressing=fs gcc
+define_test refuses_empty_dir refuses 2 'needs a path' --dir= gcc
+define_test refuses_absent_compiler refuses 1 "cannot run 'no-such-cc'" no-such-cc --coverage a.c
+define_test refuses_other_compiler refuses 1 "'true' is not GCC" true --coverage a.c
+define_test refuses_32_bits refuses 1 '64-bit' gcc --coverage -m32 a.c
+
+pretend_to_be() { # VERSION
+    printf '#!/bin/sh\necho "Target: %s"; echo "gcc version %s (test)"\n' "$(gcc -dumpmachine)" "$1" >g++-x
+    chmod +x g++-x
+}
+
+test_refuses_old_gcc() {
+    pretend_to_be 9.5.0
+    refuses 1 'is GCC 9.5.0, and profiling needs GCC 11' ./g++-x --coverage a.c
+}
+
+test_names_the_command_that_builds_a_plugin() {
+    pretend_to_be 99.1.0
+    refuses 1 "TARGET_GCC=$PWD/gcc-x" ./g++-x --coverage a.c
+    assert_eq 1 "$(wc -l <stderr)" lines
+}
+
+test_warns_of_one_base_name() {
+    mkdir one two
+    echo 'int f(void); int main(void) { return f(); }' >one/part.c
+    echo 'int f(void) { return 0; }' >two/part.c
+    assert_status 0 arctally gcc --coverage one/part.c two/part.c
+    assert_contains stderr 'one/part.c and two/part.c have one base name'
+}
+
+test_moved_tree() {
+    mkdir -p 'new place/bin'
+    cp "$BUILD/bin/arctally" 'new place/bin'
+    cp -r "$BUILD/lib" 'new place'
+    ln -s 'new place/bin/arctally' link
+    assert_eq "$PWD/new place" "$(./link --print-plugin gcc | sed 's,/lib/arctally/.*,,')" tree
+    one_command ./link gcc --coverage
+}
+
+# Both ways round: a second build is a hit, and a changed plugin is a miss.
+through_ccache() { # COMMAND...
+    hits() { ccache --print-stats | awk '/_cache_hit/ { sum += $2 } END { print sum }'; }
+    mkdir -p tree/bin
+    cp "$BUILD/bin/arctally" tree/bin
+    cp -r "$BUILD/lib" tree
+    PATH=$PWD/tree/bin:$PATH
+    "$@" --coverage -c "$SOURCE" -o app.o
+    rm app.o app.gcno
+    "$@" --coverage -c "$SOURCE" -o app.o
+    assert_eq 1 "$(hits)" hits
+    "$@" --coverage app.o -o app
+    assert_counts
+
+    # make relinks the launcher whenever a plugin changes.
+    echo >>"$(arctally --print-plugin gcc)"
+    [[ $1 == arctally ]] || echo >>tree/bin/arctally
+    "$@" --coverage -c "$SOURCE" -o app.o
+    assert_eq 1 "$(hits)" 'hits after the change'
+}
+
+define_test ccache_inside through_ccache arctally ccache gcc
+define_test ccache_outside through_ccache ccache arctally gcc
+
+test_launcher_is_relinked_with_the_plugin() {
+    local plugin build=${BUILD#"$ROOT"/}
+    plugin=$(arctally --print-plugin gcc)
+    make -C "$ROOT" --dry-run --what-if="${plugin#"$ROOT"/}" BUILD="$build" "$build/bin/arctally" >plan
+    assert_contains plan "-o $build/bin/arctally"
+}
+
+# The warning's own command must deliver the counts, and so end the warnings.
+warns_until_merged() { # SETTING LAUNCHER-OPTION...
+    local use=(env "$1" arctally "${@:2}" gcc -O2 -fprofile-use -Wno-missing-profile "$SOURCE" -o app)
+    assert_status 0 "${use[@]}"
+    assert_empty stderr
+    arctally "${@:2}" gcc -O2 -fprofile-generate -ftest-coverage "$SOURCE" -o app
+    env "$1" JOB=7 ./app
+    assert_status 0 "${use[@]}"
+    assert_contains stderr 'not yet in the .gcda files'
+    eval "$(sed -n 's/.*first run: //p' stderr)"
+    assert_calls 1000 hot
+    assert_status 0 "${use[@]}"
+    assert_empty stderr
+}
+
+define_test warns_of_spool warns_until_merged "ARCTALLY_DIR=it's [a] spool"
+define_test warns_of_prof_dir warns_until_merged PROF_DIR=spool
+define_test warns_of_compiled_in_spool warns_until_merged ARCTALLY_DIR= --dir=spool
+define_test warns_of_spool_with_placeholders warns_until_merged 'ARCTALLY_DIR=%h/%q{JOB}-%p'

@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Our profiles equal libgcov's, record for record. The expected values come from running stock GCC.
+
+source "$ROOT/tests/e2e/oracle.bash"
+time_limit 600
+
+FLOWS=(loops goto setjmp exit values exceptions coroutines inline)
+CONFIGURATIONS=(-O0 -O1 '-O2 -g' -O3 '-O2 -fPIC' '-O2 -flto')
+
+# define_case PREFIX NAME 'FLAG...' COMMAND...: a test of `COMMAND NAME FLAG...`.
+define_case() {
+    local flags
+    read -ra flags <<<"$3"
+    define_test "$1_$2${3// /}" "${@:4}" "$2" "${flags[@]}"
+}
+
+# Value profiles are compared too, except where a site sees more values than a list holds.
+compare_profiles() { # NAME FLAG...
+    local filter=everything
+    [[ " ${FLOWS[*]} " == *" $1 "* ]] || filter=only_edges
+    compare_runs "$filter" "$@" -fprofile-generate
+}
+
+compare_edges() { # NAME FLAG...
+    compare_runs everything "$@" -fprofile-arcs
+}
+
+compare_fast() { # NAME FLAG...
+    launcher_options=(--fast)
+    compare_runs edges_by_function "$@" -fprofile-generate
+    # Sampled values must still agree with their blocks' counts.
+    (cd tally && build "$@" -fprofile-use -Werror=missing-profile)
+}
+
+disassemble() {
+    objdump -drs ./*.o >code.txt
+}
+
+compare_code() { # NAME FLAG...
+    on_both build "$@" -fprofile-generate
+    on_both run_program
+    on_both build "$@" -fprofile-use -Werror=missing-profile
+    on_both disassemble
+    assert_same stock/code.txt tally/code.txt
+
+    # The comparison would be empty if the profile had no effect.
+    mkdir plain
+    (cd plain && build "$@" -fprofile-use && disassemble)
+    ! cmp -s plain/code.txt stock/code.txt || fail "the profile did not change the code"
+}
+
+# Conditions came with GCC 14 and paths with 15. We count on threads, and libgcov without them.
+compare_masks() { # NAME FLAG...
+    local flags=(--coverage)
+    (($(gcc_major) < 14)) || flags+=(-fcondition-coverage)
+    (($(gcc_major) < 15)) || flags+=(-fpath-coverage)
+    compare_runs everything "$@" "${flags[@]}" -pthread
+}
+
+for name in "${FLOWS[@]}"; do
+    for flags in "${CONFIGURATIONS[@]}"; do
+        define_case pgo "$name" "$flags" compare_profiles
+    done
+    define_case edges "$name" -O2 compare_edges
+    define_case fast "$name" -O2 compare_fast
+    define_case other_gcc "$name" -O2 on_other_gcc compare_profiles
+done
+for flags in -O0 -O2; do
+    for name in conditions setjmp exceptions; do
+        define_case masks "$name" "$flags" compare_masks
+    done
+done
+define_case other_gcc loops '-O2 -fPIC -flto' on_other_gcc compare_profiles
+define_case other_gcc values -O0 on_other_gcc compare_fast
+for name in values loops exceptions; do
+    define_case code "$name" -O2 compare_code
+done
+
+if is_full_run; then
+    for name in "${ALL_WORKLOADS[@]}"; do
+        for flags in "${CONFIGURATIONS[@]}"; do
+            define_case pgo "$name" "$flags" compare_profiles
+        done
+        define_case edges "$name" -O2 compare_edges
+        define_case fast "$name" -O2 compare_fast
+        define_case code "$name" -O2 compare_code
+    done
+else
+    define_case pgo script -O0 compare_profiles
+    define_case pgo json '-O2 -g' compare_profiles
+    define_case pgo image '-O1' compare_profiles
+    define_case pgo compress '-O2 -flto' compare_profiles
+    define_case fast demangle -O2 compare_fast
+    define_case code compress -O2 compare_code
+fi

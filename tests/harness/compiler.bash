@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Lets a test run on another GCC than the one on PATH.
+
+# use_gcc DRIVER: from here on, gcc, g++, gfortran, gcov and the like are those that go with it.
+use_gcc() {
+    local driver folder tool name path
+    driver=$(command -v "$1") || fail "there is no $1; make setup check installs it"
+    name=${driver##*/}
+    folder=$BUILD/tests/compilers/${driver//\//_}
+    mkdir -p "$folder"
+    for tool in gcc g++ gfortran gcov gcov-dump gcov-tool; do
+        path=${driver%/*}/${name/gcc/$tool}
+        # Another test may be making the same link.
+        [[ ! -x $path ]] || ln -s "$path" "$folder/$tool" 2>/dev/null || [[ -L $folder/$tool ]]
+    done
+    PATH=$folder:$PATH
+}
+
+# on_other_gcc COMMAND...: runs it on the distribution's second GCC, whose plugin `make check` builds.
+on_other_gcc() {
+    use_gcc "$(PATH=$DEFAULT_PATH "$ROOT/scripts/other-gcc" gcc)"
+    "$@"
+}
+
+gcc_major() {
+    gcc -dumpfullversion | cut -d . -f 1
+}
+
+DEFAULT_PATH=$PATH
+[[ ! ${TEST_GCC-} ]] || use_gcc "$TEST_GCC"
