@@ -4,6 +4,7 @@
 #include "cli/escape.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,15 @@ int diag_usage(const char *format, ...)
     SAY("error: ", format);
     fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
     return STATUS_USAGE;
+}
+
+int diag_bad_option(int result, char *const *argv)
+{
+    if (result == ':')
+        return diag_usage("option '%s' needs a value", argv[optind - 1]);
+    if (optopt > ' ' && optopt <= '~' && strncmp(argv[optind - 1], "--", 2) != 0)
+        return diag_usage("unknown option '-%c'", optopt);
+    return diag_usage("unknown or misused option '%s'", argv[optind - 1]);
 }
 
 void diag_version(const char *command)

@@ -17,6 +17,9 @@ void diag_note(const char *format, ...) PRINTF_LIKE(1, 2);
 /* An error with a pointer to --help. Returns STATUS_USAGE. */
 int diag_usage(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The same for getopt_long's '?' and ':'. Its list of options must start with ':'. */
+int diag_bad_option(int result, char *const *argv);
+
 /* Answers --version, on stdout. */
 void diag_version(const char *command);
 

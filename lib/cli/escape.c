@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/escape.h"
 
+#include "cli/memory.h"
+
 #include <stdbool.h>
 
 /* The bytes in the character at `text`, or 0 if it is not UTF-8. libc decodes only in the user's
@@ -36,6 +38,18 @@ void escape_text(FILE *out, const char *text)
             while (size--)
                 putc_unlocked(*next++, out);
     }
+}
+
+char *escape_copy(const char *text)
+{
+    char *copy = NULL;
+    size_t size;
+    FILE *out = open_memstream(&copy, &size);
+    if (out)
+        escape_text(out, text);
+    if (!out || fclose(out) != 0)
+        out_of_memory();
+    return copy;
 }
 
 void escape_json(FILE *out, const char *text)

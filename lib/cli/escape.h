@@ -8,6 +8,9 @@
 /* For a terminal: control characters and stray bytes become \xNN. */
 void escape_text(FILE *out, const char *text);
 
+/* The same text, malloc'ed. */
+char *escape_copy(const char *text);
+
 /* A JSON string, with its quotes. A stray byte becomes U+FFFD. */
 void escape_json(FILE *out, const char *text);
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/memory.h"
 
+#include "store/pages.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,4 +51,21 @@ void *xgrow(void *items, size_t count, size_t size)
 {
     /* The capacity is the next power of two, so it need not be stored. */
     return count & (count - 1) ? items : xreallocarray(items, 2 * count, size);
+}
+
+static void *checked_pages(size_t size)
+{
+    return checked(pages_get(size));
+}
+
+struct scratch heap_scratch(void)
+{
+    static const struct scratch_source source = {checked_pages, pages_put};
+    return (struct scratch){.source = &source};
+}
+
+char *scratch_text(struct scratch *scratch, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(checked(scratch_take(scratch, size, 1)), text, size);
 }

@@ -5,6 +5,7 @@
 #define ARCTALLY_CLI_MEMORY_H
 
 #include "cli/diag.h"
+#include "format/scratch.h"
 
 #include <stddef.h>
 
@@ -21,6 +22,10 @@ void *xgrow(void *items, size_t count, size_t size) NEVER_NULL;
 /* *APPEND(items, count) = item; */
 #define APPEND(items, count) \
     ((items) = xgrow(items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
+
+/* A scratch that is never exhausted, and a copy of some text in one. */
+struct scratch heap_scratch(void);
+char *scratch_text(struct scratch *scratch, const char *text) NEVER_NULL;
 
 _Noreturn void out_of_memory(void);
 

@@ -33,6 +33,16 @@ struct dialect {
  * taken to write as the newest does; if it does not, its records will be refused. */
 bool dialect_of(uint32_t version, struct dialect *dialect);
 
+enum { VERSION_TEXT_SIZE = 5 };
+
+/* The four letters of a version, such as "B22*". */
+static inline const char *gcov_version_text(uint32_t version, char text[VERSION_TEXT_SIZE])
+{
+    for (int i = 0; i < VERSION_TEXT_SIZE; i++, version <<= 8)
+        text[i] = (char)(version >> 24);
+    return text;
+}
+
 struct gcov_header {
     uint32_t version, stamp, checksum; /* The last is 0 where the dialect has none. */
     struct dialect dialect;

@@ -10,6 +10,11 @@
 #include "format/table.h"
 #include "format/trailer.h"
 
+static inline bool function_is_left_out(const struct table_function *function)
+{
+    return !function->ident && !function->lineno_checksum && !function->cfg_checksum;
+}
+
 /* A file has 32 bits for each, so they saturate when written. */
 struct gcda_summary {
     int64_t runs, sum_max;

@@ -102,7 +102,7 @@ static void put_function(struct encoder *encoder, const struct table_function *f
                          uint32_t kinds)
 {
     put_word(encoder, TAG_FUNCTION);
-    if (!function->ident && !function->lineno_checksum && !function->cfg_checksum) {
+    if (function_is_left_out(function)) {
         put_word(encoder, 0);
         return;
     }

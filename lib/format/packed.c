@@ -109,3 +109,15 @@ bool packed_add(struct cursor *cursor, struct tally *into, struct scratch *scrat
     }
     return !cursor->error;
 }
+
+int64_t packed_sum_arcs(struct span packed, const struct tally_shape *shape)
+{
+    if (!packed.size)
+        return 0;
+    struct cursor cursor = cursor_over(packed);
+    int64_t sum = 0;
+    uint64_t left = shape->start[COUNTER_ARCS + 1];
+    for (uint64_t step; (step = cursor_varint(&cursor)) && step <= left; left -= step)
+        sum = count_add(sum, cursor_signed(&cursor));
+    return sum;
+}

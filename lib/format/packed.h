@@ -18,4 +18,7 @@ bool packed_add(struct cursor *cursor, struct tally *into, struct scratch *scrat
 /* Checks it against a shape, so that packed_add can then fail only for lack of memory. */
 bool packed_check(struct cursor *cursor, const struct tally_shape *shape);
 
+/* The sum of the arc counters in a checked one. */
+int64_t packed_sum_arcs(struct span packed, const struct tally_shape *shape);
+
 #endif

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/input.h"
+
+#include "cli/names.h"
+#include "format/dyn.h"
+#include "format/segment.h"
+#include "profile/dpi.h"
+#include "store/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define GCOV_SIZE_LIMIT ((INT64_C(4) << 30) - 1)
+#define OWN_SIZE_LIMIT (INT64_C(64) << 30)
+
+/* A file up to SMALL_FILE is read at once. A larger one must first show a magic number. */
+enum { SMALL_FILE = 1 << 20, SAMPLE_SIZE = 512 };
+
+enum input_kind input_kind_of(struct span contents)
+{
+    if (gcov_has_magic(contents, GCDA_MAGIC))
+        return INPUT_GCDA;
+    if (gcov_has_magic(contents, GCNO_MAGIC))
+        return INPUT_GCNO;
+    if (segment_has_magic(contents, DYN_MAGIC))
+        return INPUT_DYN;
+    return segment_has_magic(contents, DPI_MAGIC) ? INPUT_DPI : INPUT_FOREIGN;
+}
+
+const char *input_kind_name(enum input_kind kind)
+{
+    static const char *const names[] = {
+        [INPUT_FOREIGN] = "unknown", [INPUT_GCDA] = "gcda", [INPUT_GCNO] = "gcno",
+        [INPUT_DYN] = "dyn",         [INPUT_DPI] = "dpi",
+    };
+    return names[kind];
+}
+
+#define RAW_LLVM "this is an LLVM raw profile (.profraw); merge it with llvm-profdata"
+
+static const struct {
+    const char *start, *cause;
+} STRANGERS[] = {
+    {"\x81rforpl\xff", RAW_LLVM},
+    {"\x81Rforpl\xff", RAW_LLVM},
+    {"\xfflprofr\x81", RAW_LLVM},
+    {"\xfflprofR\x81", RAW_LLVM},
+    {"\xfflprofi\x81", "this is an LLVM indexed profile (.profdata); read it with llvm-profdata"},
+    {"\177ELF", "this is a program or an object file, not a profile"},
+    {"\x1f\x8b", "this is compressed with gzip; unpack it first"},
+    {"nfcg", "this is a stream of .gcda files; unpack it with 'gcov-tool merge-stream'"},
+    {"gcfn", "this is a stream of .gcda files; unpack it with 'gcov-tool merge-stream'"},
+    {MANIFEST_MAGIC, "this describes a build, and holds no counts; name the spool around it"},
+};
+
+/* Whether the file starts as a profile would, but for a cut or a few wrong bits. */
+static bool resembles_profile(struct span file)
+{
+    static const char *const magics[] = {"adcg", "gcda", "oncg", "gcno", DYN_MAGIC, DPI_MAGIC};
+    for (size_t m = 0; m < sizeof magics / sizeof *magics; m++) {
+        size_t length = strlen(magics[m]);
+        int wrong_bits = 0;
+        for (size_t i = 0; i < length && i < file.size; i++)
+            wrong_bits += __builtin_popcount(file.bytes[i] ^ (uint8_t)magics[m][i]);
+        if (wrong_bits <= (file.size < length ? 0 : (int)length / 4))
+            return true;
+    }
+    return false;
+}
+
+static const char *explain_foreign(struct span file, const char *path)
+{
+    if (!file.size)
+        return "the file is empty";
+    for (size_t i = 0; i < sizeof STRANGERS / sizeof *STRANGERS; i++) {
+        size_t length = strlen(STRANGERS[i].start);
+        if (file.size >= length && memcmp(file.bytes, STRANGERS[i].start, length) == 0)
+            return STRANGERS[i].cause;
+    }
+    if (resembles_profile(file))
+        return file.size < SEGMENT_MAGIC_SIZE ? "the file is cut short"
+                                              : "the magic number is damaged";
+
+    bool is_text = true, is_blank = true;
+    for (size_t i = 0; i < file.size && i < SAMPLE_SIZE; i++) {
+        uint8_t byte = file.bytes[i];
+        is_text &= byte >= ' ' || (byte >= '\t' && byte <= '\r');
+        is_blank &= !byte;
+    }
+    if (is_text)
+        return "this is text, not a profile; a list of inputs needs '@' before its name";
+    if (is_blank)
+        return "the file starts with zeros, as one does that had not reached the disk at a crash";
+    if (name_ends_with(path, DYN_SUFFIX) || name_ends_with(path, DPI_SUFFIX))
+        return "this is not an arctally file; if Intel's compiler made it, only Intel's profmerge "
+               "can read it";
+    return "this is not a profile: its magic number is unknown";
+}
+
+static bool unreadable(struct fault *fault, int error)
+{
+    return fault_set(fault, FAULT_UNUSABLE, "cannot read it: %s", strerror(error));
+}
+
+static bool read_start(struct input *input, int fd, size_t size, struct scratch *scratch,
+                       struct fault *fault)
+{
+    int error = file_read(fd, size, scratch, &input->contents);
+    if (error)
+        return unreadable(fault, error);
+    input->kind = input_kind_of(input->contents);
+    return input->kind != INPUT_FOREIGN ||
+           fault_at(fault, 0, explain_foreign(input->contents, input->path));
+}
+
+static bool read_open_file(struct input *input, int fd, struct scratch *scratch,
+                           struct fault *fault)
+{
+    struct stat status;
+    int error = file_status(fd, &status);
+    if (error)
+        return unreadable(fault, error);
+    if (!S_ISREG(status.st_mode))
+        return fault_set(fault, FAULT_UNUSABLE,
+                         "it is not a regular file; to read a pipe, give '-' and pipe it in");
+    input->modified =
+        (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000) + status.st_mtim.tv_nsec / (1000 * 1000);
+
+    if (status.st_size > SMALL_FILE && !read_start(input, fd, SAMPLE_SIZE, scratch, fault))
+        return false;
+    bool is_gcov = input->kind == INPUT_GCDA || input->kind == INPUT_GCNO;
+    if (status.st_size > (is_gcov ? GCOV_SIZE_LIMIT : OWN_SIZE_LIMIT)) {
+        input->contents.size = 0;
+        return fault_set(fault, FAULT_UNUSABLE, "it is larger than the limit of %d GiB",
+                         is_gcov ? 4 : 64);
+    }
+    return read_start(input, fd, (size_t)status.st_size, scratch, fault);
+}
+
+bool input_read(struct input *input, const char *path, struct scratch *scratch, struct fault *fault)
+{
+    *input = (struct input){.path = path};
+    int fd = file_open(path, O_RDONLY);
+    if (fd < 0) {
+        input->is_missing = fd == -ENOENT;
+        return unreadable(fault, -fd);
+    }
+    bool done = read_open_file(input, fd, scratch, fault);
+    close(fd);
+    return done;
+}

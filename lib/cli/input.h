@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads a profile into memory, and tells what kind it is by its first bytes, never by its name. */
+#ifndef ARCTALLY_CLI_INPUT_H
+#define ARCTALLY_CLI_INPUT_H
+
+#include "cli/fault.h"
+#include "format/scratch.h"
+
+enum input_kind { INPUT_FOREIGN, INPUT_GCDA, INPUT_GCNO, INPUT_DYN, INPUT_DPI };
+
+struct input {
+    const char *path;
+    struct span contents; /* Aligned to 16 bytes. */
+    enum input_kind kind;
+    int64_t modified; /* In milliseconds since 1970. */
+    bool is_missing;  /* Says more about a fault. */
+};
+
+enum input_kind input_kind_of(struct span contents);
+
+/* "gcda", "dyn" and so on. */
+const char *input_kind_name(enum input_kind kind);
+
+/* Reads a whole file into the scratch. A foreign one is a fault that says what it seems to be. */
+bool input_read(struct input *input, const char *path, struct scratch *scratch,
+                struct fault *fault);
+
+#endif

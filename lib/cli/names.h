@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Paths as text. Nothing here looks at a file system. Results that are not const are malloc'ed. */
+#ifndef ARCTALLY_CLI_NAMES_H
+#define ARCTALLY_CLI_NAMES_H
+
+#include <stdbool.h>
+
+bool name_ends_with(const char *name, const char *suffix);
+
+/* Whether `tail` is the path's last components, or all of them. */
+bool name_has_tail(const char *path, const char *tail);
+
+/* What follows the last slash, and what precedes it, or ".". */
+const char *name_base(const char *path);
+char *name_folder(const char *path);
+
+char *name_join(const char *folder, const char *name);
+
+/* The rest of a path that is `folder` or lies below it, with no leading slash; else null. */
+const char *name_below(const char *path, const char *folder);
+
+/* Drops ".", and repeated and trailing slashes, in place. The path still names the same file. */
+void name_tidy(char *path);
+
+/* Also cancels each ".." against the component before it, or against the root. False if a relative
+ * path climbs above its start. */
+bool name_resolve(char *path);
+
+#endif

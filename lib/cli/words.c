@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/words.h"
+
+#include "cli/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void words_add(struct words *words, const char *word)
+{
+    *APPEND(words->items, words->count) = xstrdup(word);
+}
+
+void words_add_list(struct words *words, const char *list)
+{
+    while (*(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ","), kept = length;
+        while (list[kept - 1] == ' ')
+            kept--;
+        *APPEND(words->items, words->count) = xasprintf("%.*s", (int)kept, list);
+        list += length;
+    }
+}
+
+void words_free(struct words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (struct words){0};
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One .gcda, .dyn or .dpi, checked and decoded. */
+#ifndef ARCTALLY_PROFILE_CONTENTS_H
+#define ARCTALLY_PROFILE_CONTENTS_H
+
+#include "cli/input.h"
+#include "profile/object.h"
+#include "profile/row.h"
+
+struct contents {
+    struct input input;
+    uint64_t id;                /* A .dyn's own, the checksum of a .dpi, or 0. */
+    enum trailer_state trailer; /* Of a .gcda. */
+
+    /* The spool that a .dyn lies in, or null for a file that needs none. */
+    const char *spool;
+
+    /* Those of a .dyn or .dpi are packed, and their paths are as stored: see rename.h. */
+    struct object *objects;
+    size_t object_count;
+    struct row *rows;
+    size_t row_count;
+};
+
+#endif

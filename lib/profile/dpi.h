@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A whole profile in one portable file. docs/formats.md has the bytes. */
+#ifndef ARCTALLY_PROFILE_DPI_H
+#define ARCTALLY_PROFILE_DPI_H
+
+#include "profile/contents.h"
+#include "profile/profile.h"
+
+#include <stdio.h>
+
+#define DPI_MAGIC "\211arcDPI\n"
+#define DPI_SUFFIX ".dpi"
+
+/* Fills in the rows and objects. On damage, they are those that came before it. */
+bool dpi_read(struct cursor *cursor, struct contents *contents, struct scratch *scratch);
+
+/* The profile is settled. The caller checks the stream for errors. */
+void dpi_write(FILE *out, const struct profile *profile);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Changes the .gcda paths that profiles name, as they are read. */
+#ifndef ARCTALLY_PROFILE_RENAME_H
+#define ARCTALLY_PROFILE_RENAME_H
+
+#include "cli/fault.h"
+#include "format/scratch.h"
+
+struct remap {
+    char *from, *to;
+};
+
+/* Start with zeros. */
+struct renaming {
+    struct remap *remaps; /* The longest `from` that fits is used. */
+    size_t remap_count;
+    unsigned strip; /* Then, so many leading folders are dropped. */
+    bool confine;   /* The paths are to lie below one folder, so ".." is resolved. */
+};
+
+/* `from` must not be empty. An empty `to` makes paths relative. */
+void renaming_add(struct renaming *renaming, const char *from, const char *to);
+
+/* The new path, in the scratch, or null with a fault if it is not one to write a .gcda to.
+ * `remapped` is set if a remap fitted, and is never cleared. */
+const char *renaming_apply(const struct renaming *renaming, const char *path, bool *remapped,
+                           struct scratch *scratch, struct fault *fault);
+
+void renaming_free(struct renaming *renaming);
+
+#endif

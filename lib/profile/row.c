@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "profile/row.h"
+
+#include "cli/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+struct row row_anonymous(void)
+{
+    return (struct row){.identity = {"", "", "", "", "", .rank = -1}, .sealed = true};
+}
+
+struct row row_copy(const struct row *row, struct scratch *scratch)
+{
+    struct row copy = *row;
+    copy.identity.module = scratch_text(scratch, row->identity.module);
+    copy.identity.host = scratch_text(scratch, row->identity.host);
+    copy.identity.job = scratch_text(scratch, row->identity.job);
+    copy.identity.step = scratch_text(scratch, row->identity.step);
+    copy.identity.label = scratch_text(scratch, row->identity.label);
+    return copy;
+}
+
+int row_compare(const struct row *a, const struct row *b)
+{
+    const struct identity *x = &a->identity, *y = &b->identity;
+    const int orders[] = {
+        strcmp(x->job, y->job),        strcmp(x->step, y->step),     ORDER(x->rank, y->rank),
+        strcmp(x->host, y->host),      strcmp(x->label, y->label),   ORDER(x->started, y->started),
+        ORDER(a->id, b->id),           ORDER(a->runs, b->runs),      ORDER(a->work, b->work),
+        ORDER(x->written, y->written), strcmp(x->module, y->module), ORDER(x->pid, y->pid),
+        ORDER(x->ending, y->ending),   ORDER(x->detail, y->detail),  ORDER(a->sealed, b->sealed),
+    };
+    for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
+}
+
+const char *row_ending_name(const struct row *row)
+{
+    static const char *const names[ENDINGS] = {
+        [ENDING_UNKNOWN] = "unknown", [ENDING_FLUSH] = "flush", [ENDING_EXIT] = "exit",
+        [ENDING_SIGNAL] = "signal",   [ENDING_EXEC] = "exec",   [ENDING_UNLOAD] = "unload",
+    };
+    return names[row->identity.ending];
+}
+
+void row_put_json(struct json *json, const struct row *row)
+{
+    const struct identity *identity = &row->identity;
+    json_open_object(json, NULL);
+    json_put_number(json, "runs", row->runs);
+    json_put_number(json, "work", row->work);
+    if (row->id) {
+        char id[sizeof "0123456789abcdef"];
+        snprintf(id, sizeof id, "%016" PRIx64, row->id);
+        json_put_text(json, "id", id);
+        json_put_flag(json, "sealed", row->sealed);
+        json_put_text(json, "module", identity->module);
+        json_put_text(json, "host", identity->host);
+        json_put_number(json, "pid", identity->pid);
+        json_put_number(json, "rank", identity->rank);
+        json_put_text(json, "job", identity->job);
+        json_put_text(json, "step", identity->step);
+        json_put_text(json, "label", identity->label);
+        json_put_number(json, "started", identity->started);
+        json_put_number(json, "written", identity->written);
+        json_put_text(json, "ending", row_ending_name(row));
+        json_put_number(json, "detail", identity->detail);
+    }
+    json_close(json);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a profile remembers of one input: a .dyn, a .gcda that was named alone, or a tree of them.
+ */
+#ifndef ARCTALLY_PROFILE_ROW_H
+#define ARCTALLY_PROFILE_ROW_H
+
+#include "cli/json.h"
+#include "format/identity.h"
+
+struct row {
+    uint64_t id; /* Of the .dyn. With 0, nothing is known of its identity. */
+    struct identity identity;
+    bool sealed;  /* No process was still counting in it, or had been killed. */
+    int64_t runs; /* The most that any of its objects had. */
+    int64_t work; /* The sum of its arc counters, before any weight or exclusion. */
+};
+
+/* For .gcda files. */
+struct row row_anonymous(void);
+
+struct row row_copy(const struct row *row, struct scratch *scratch);
+
+/* Orders by job, step, rank, host, label and start, and then by all the rest. */
+int row_compare(const struct row *a, const struct row *b);
+
+/* "exit", "signal" and so on. */
+const char *row_ending_name(const struct row *row);
+
+/* As an item of an array. */
+void row_put_json(struct json *json, const struct row *row);
+
+#endif
