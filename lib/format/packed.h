@@ -11,6 +11,10 @@
 /* The tally is normal. Equal tallies give equal bytes. */
 void packed_write(struct writer *writer, const struct tally *tally);
 
+/* Writes the sum of a packed tally and a normal one, in time that follows the first's bytes and the
+ * second's words. False on damage, or if memory ran out. */
+bool packed_write_sum(struct writer *writer, struct span packed, const struct tally *tally);
+
 /* Adds the packed tally that fills the rest of the cursor to a normal tally of the same shape, as
  * tally_add would. False on damage, or if memory ran out; part may then have been added. */
 bool packed_add(struct cursor *cursor, struct tally *into, struct scratch *scratch);

@@ -75,6 +75,20 @@ static const char *find(const char *text, char wanted)
     return text;
 }
 
+const char *path_quote(struct scratch *scratch, const char *path)
+{
+    bool is_plain = true;
+    struct writer writer = {.scratch = scratch};
+    writer_bytes(&writer, "'", 1);
+    for (const char *next = path; *next; next++) {
+        bool is_letter = (*next | ' ') >= 'a' && (*next | ' ') <= 'z';
+        is_plain &= is_letter || *find("0123456789/._-+", *next);
+        writer_bytes(&writer, *next == '\'' ? "'\\''" : next, *next == '\'' ? 4 : 1);
+    }
+    writer_string(&writer, "'");
+    return is_plain || writer.failed ? path : (const char *)writer.bytes;
+}
+
 /* What the percent sign at `*next` stands for. Moves `*next` past what it has used. */
 static const char *substitute(struct scratch *scratch, const char **next,
                               const struct path_variables *variables)

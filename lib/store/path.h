@@ -31,6 +31,9 @@ const char *path_folder(struct scratch *scratch, const char *path);
 /* `path` as it is if the working directory cannot be named. */
 const char *path_absolute(struct scratch *scratch, const char *path);
 
+/* As one word for the shell, in a command that a message suggests. Never null. */
+const char *path_quote(struct scratch *scratch, const char *path);
+
 struct path_variables {
     uint64_t pid;                              /* %p */
     const char *host;                          /* %h, which stays as it is if this is null */

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "store/spool_file.h"
+
+#include "format/dyn.h"
+#include "store/file.h"
+#include "store/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { DIGITS = 16, FOLDER_DIGITS = 2, LISTING_SIZE = 4096 };
+
+bool spool_name_files(struct spool_names *names, const char *spool, uint64_t key, uint64_t token,
+                      struct scratch *scratch)
+{
+    const char *stem = PATH_JOIN(scratch, spool, "/", path_hex(scratch, key, FOLDER_DIGITS), "/",
+                                 path_hex(scratch, key, DIGITS));
+    const char *name = PATH_JOIN(scratch, path_hex(scratch, token, DIGITS), DYN_SUFFIX);
+    names->idle = PATH_JOIN(scratch, stem, DYN_SUFFIX);
+    names->held = PATH_JOIN(scratch, stem, "-", name);
+    names->more_idle_folder = PATH_JOIN(scratch, stem, "/");
+    names->more_idle = PATH_JOIN(scratch, names->more_idle_folder, name);
+    return names->idle && names->held && names->more_idle;
+}
+
+const char *spool_manifest_path(struct scratch *scratch, const char *spool, uint64_t build)
+{
+    return PATH_JOIN(scratch, spool, "/" MANIFEST_FOLDER "/", path_hex(scratch, build, DIGITS),
+                     MANIFEST_SUFFIX);
+}
+
+/* Reads one page of the folder, however large it is. opendir would call malloc. */
+static int claim_from_folder(const struct spool_names *names, struct scratch *scratch)
+{
+    int fd = file_open(names->more_idle_folder, O_RDONLY | O_DIRECTORY);
+    if (fd < 0)
+        return -fd;
+    char *listing = scratch_take(scratch, LISTING_SIZE, 1);
+    long size = listing ? syscall(SYS_getdents64, fd, listing, LISTING_SIZE) : 0;
+    close(fd);
+
+    for (long next = 0; next < size;) {
+        const struct dirent64 *entry = (const void *)(listing + next);
+        next += entry->d_reclen;
+        if (strlen(entry->d_name) != DIGITS + sizeof DYN_SUFFIX - 1 ||
+            memcmp(entry->d_name + DIGITS, DYN_SUFFIX, sizeof DYN_SUFFIX) != 0)
+            continue;
+        const char *path = PATH_JOIN(scratch, names->more_idle_folder, entry->d_name);
+        int error = path ? file_rename(path, names->held) : ENOMEM;
+        if (error != ENOENT)
+            return error;
+    }
+    return ENOENT;
+}
+
+int spool_claim(const struct spool_names *names, struct scratch *scratch)
+{
+    int error = file_rename(names->idle, names->held);
+    return error == ENOENT ? claim_from_folder(names, scratch) : error;
+}
+
+/* Where a rename cannot refuse to replace, as on NFS, only the name that is ours alone is safe. */
+int spool_release(const struct spool_names *names)
+{
+    int error = file_rename_new(names->held, names->idle);
+    if (error != EEXIST && error != ENOTSUP)
+        return error;
+    error = file_rename(names->held, names->more_idle);
+    if (error == ENOENT && !file_make_parents(names->more_idle))
+        error = file_rename(names->held, names->more_idle);
+    return error;
+}
+
+static int publish(const char *temporary, const char *path, struct span contents,
+                   int (*move)(const char *from, const char *to))
+{
+    int fd = temporary ? file_create(temporary) : -ENOMEM;
+    if (fd == -EEXIST && !file_remove(temporary))
+        fd = file_create(temporary);
+    if (fd < 0)
+        return -fd;
+    int error = file_write(fd, contents, 0), late_error = file_close(fd);
+    if (!error)
+        error = late_error ? late_error : move(temporary, path);
+    if (error)
+        file_remove(temporary);
+    return error;
+}
+
+int spool_publish(const char *path, struct span contents, struct scratch *scratch)
+{
+    const char *stem = path_prefix(scratch, path, strlen(path) - (sizeof DYN_SUFFIX - 1));
+    return publish(PATH_JOIN(scratch, stem, DYN_TEMPORARY_SUFFIX), path, contents, file_supersede);
+}
+
+int spool_publish_shared(const char *path, uint64_t token, struct span contents,
+                         struct scratch *scratch)
+{
+    const char *temporary =
+        PATH_JOIN(scratch, path, "-", path_hex(scratch, token, DIGITS), DYN_TEMPORARY_SUFFIX);
+    return publish(temporary, path, contents, file_rename);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* The files of a spool: their names, and how a process takes one and gives it back without a lock.
+ *
+ *   builds/ID.build    a module's manifest
+ *   xx/KEY.dyn         idle. KEY stands for all that a process must share to use it, xx for KEY.
+ *   xx/KEY/TOKEN.dyn   idle too, when processes of one key have run at the same time
+ *   xx/KEY-TOKEN.dyn   held by the process that drew this random token, or by one that was killed
+ *
+ * Of several processes that rename an idle file, only one can succeed. Functions return 0 or an
+ * errno value. Async-signal-safe. */
+#ifndef ARCTALLY_STORE_SPOOL_FILE_H
+#define ARCTALLY_STORE_SPOOL_FILE_H
+
+#include "format/cursor.h"
+#include "format/scratch.h"
+
+struct spool_names {
+    const char *idle, *more_idle_folder; /* The second ends in a slash. */
+    const char *held, *more_idle;
+};
+
+/* False when memory has run out. */
+bool spool_name_files(struct spool_names *names, const char *spool, uint64_t key, uint64_t token,
+                      struct scratch *scratch);
+
+const char *spool_manifest_path(struct scratch *scratch, const char *spool, uint64_t build);
+
+/* Renames an idle file to names->held. ENOENT if there is none. */
+int spool_claim(const struct spool_names *names, struct scratch *scratch);
+
+/* Makes the file at names->held idle. */
+int spool_release(const struct spool_names *names);
+
+/* Gives a .dyn name that is ours alone these contents, all at once, whether it exists or not. */
+int spool_publish(const char *path, struct span contents, struct scratch *scratch);
+
+/* The same for a name under which others may be publishing the same contents. */
+int spool_publish_shared(const char *path, uint64_t token, struct span contents,
+                         struct scratch *scratch);
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Runs file operations so that the program's limits neither stop them nor hurt the program.
+ *
+ * Async-signal-safe. The caller has blocked signals. */
+#ifndef ARCTALLY_RUNTIME_OUTPUT_SHELTER_H
+#define ARCTALLY_RUNTIME_OUTPUT_SHELTER_H
+
+#include <stdbool.h>
+
+/* Returns what `job` does: 0 or an errno value. If that is EMFILE, the job is called once more, in
+ * a helper process that shares our memory but has descriptors to spare, and must go on from where
+ * it stopped. A SIGXFSZ that the job raises is taken back. */
+int shelter_run(int (*job)(void *context), void *context);
+
+#endif
