@@ -121,17 +121,17 @@ static bool prepare(struct derivation *derivation, struct scratch *scratch)
     return true;
 }
 
-struct tally *module_read(struct scratch *scratch, bool mapped_only)
+struct tally *module_read(struct scratch *scratch, bool unmapped_only)
 {
     struct derivation derivation;
     if (!prepare(&derivation, scratch))
         return NULL;
-    derivation.resolve = mapped_only ? NULL : target_id;
+    derivation.resolve = target_id;
     for (const struct shard *shard = shards_first(); shard; shard = shard->next) {
         size_t pool_used = __atomic_load_n(&shard->pool_used, __ATOMIC_ACQUIRE);
         struct derive_shard view = {
             shard->counters, module_counter_words(), {shard->pool, pool_used}};
-        if ((shard->mapped || !mapped_only) && !derive_shard(&derivation, &view))
+        if (!(unmapped_only && shard->mapped) && !derive_shard(&derivation, &view))
             return NULL;
     }
     return derive_finish(&derivation) ? derivation.tallies : NULL;

@@ -29,8 +29,8 @@ bool module_uses_gs(void);
 const char *module_directory(void);
 
 /* Derives a tally for each object from all shards, while threads count on. Null when memory has
- * run out. With `mapped_only` it sees just what a reader of the backing file would. */
-struct tally *module_read(struct scratch *scratch, bool mapped_only);
+ * run out. With `unmapped_only` it sees just the shards that are not in the backing file. */
+struct tally *module_read(struct scratch *scratch, bool unmapped_only);
 
 /* For a reset: zeroes, in every shard, the counters that subtraction cannot take back. */
 void module_clear_bits(void);

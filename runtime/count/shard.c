@@ -138,6 +138,12 @@ static struct shard *inherit(uint32_t owner)
 }
 
 /* Asking the kernel needs no hook at a thread's end, where the program's code can always run last. */
+static bool has_ended(uint32_t owner)
+{
+    return owner < OWNER_UNKNOWN && syscall(SYS_tgkill, process, (pid_t)owner, 0) != 0 &&
+           errno == ESRCH;
+}
+
 static struct shard *find_abandoned(uint32_t owner)
 {
     for (unsigned probe = 0; probe < PROBES && probe <= shard_count; probe++) {
@@ -145,8 +151,7 @@ static struct shard *find_abandoned(uint32_t owner)
         shard = shard ? shard : shards_first();
         __atomic_store_n(&next_probe, shard->next, __ATOMIC_RELEASE);
         uint64_t seen = __atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
-        if ((uint32_t)seen < OWNER_UNKNOWN && syscall(SYS_tgkill, process, (pid_t)seen, 0) != 0 &&
-            errno == ESRCH && take_over(shard, seen, owner))
+        if (has_ended((uint32_t)seen) && take_over(shard, seen, owner))
             return shard;
     }
     return NULL;
@@ -203,6 +208,15 @@ struct shard *shard_current(void)
         if (__atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) == thread_pointer())
             return shard;
     return &section;
+}
+
+bool shard_is_used(const struct shard *shard)
+{
+    int saved_errno = errno;
+    uint32_t owner = (uint32_t)__atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
+    bool is_used = owner != OWNER_NONE && !has_ended(owner);
+    errno = saved_errno;
+    return is_used;
 }
 
 struct shard *shards_first(void)

@@ -28,6 +28,7 @@ struct shard {
     size_t pool_used;   /* Bytes. */
     size_t reserved;    /* Bytes of its memory that may be written. */
     void *signal_stack; /* For runtime/process, which keeps a thread's alternate stack here. */
+    uint64_t backing_offset; /* For the backing: where it is in the file. */
     uint64_t owner;
     uintptr_t thread_pointer;
 };
@@ -56,6 +57,9 @@ struct shard *shard_attach(void);
 
 /* The calling thread's shard. */
 struct shard *shard_current(void);
+
+/* Whether a thread that may still be alive counts in it. */
+bool shard_is_used(const struct shard *shard);
 
 /* Zeroed room in the pool of the shard that holds `counter`, or null. It may call libc. */
 void *shard_take_from_pool(const void *counter, size_t size);

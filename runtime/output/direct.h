@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Direct mode: adds what is owed to each object's .gcda. Async-signal-safe. */
 #ifndef ARCTALLY_RUNTIME_OUTPUT_DIRECT_H
 #define ARCTALLY_RUNTIME_OUTPUT_DIRECT_H

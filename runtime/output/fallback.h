@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* For direct mode: one .dyn that takes the counts of all the .gcda files that could not be locked.
  *
  * Async-signal-safe. */

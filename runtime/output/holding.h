@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* The .dyn of the spool that this process holds, or is about to make.
  *
  * Functions return 0 or an errno value, and may be called again after EMFILE. Async-signal-safe. */

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Each opening copies what must last into its own scratch, and closing frees the one before. So
  * memory does not grow with the flushes, and the only flush of a short run copies nothing. */
 #include "runtime/output/ledger.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* What each object of the module has counted, and how much of that has been written or dropped.
  *
  * Counters are only ever read, since threads count on. So a flush writes a difference, and a reset

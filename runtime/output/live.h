@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Keeps the module's shards in the .dyn that this process holds, so that a kill loses nothing.
  *
  * Functions return 0 or an errno value. They are async-signal-safe and need the registry's lock,

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Where this process runs, and what tells its files from all others. Async-signal-safe. */
 #ifndef ARCTALLY_RUNTIME_OUTPUT_ORIGIN_H
 #define ARCTALLY_RUNTIME_OUTPUT_ORIGIN_H

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Turns the ledger into the records of a spool's .dyn. Async-signal-safe.
  *
  * Both fill in the summary, extras and tallies of `record`, in the ledger's scratch, and return

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Runs file operations so that the program's limits neither stop them nor hurt the program.
  *
  * Async-signal-safe. The caller has blocked signals. */

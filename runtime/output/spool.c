@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Sealing never changes the mapped file: a small new one with the same id takes its name. Threads
  * that are still running count on in the old one, so no count is lost or torn on the way. */
 #include "runtime/output/spool.h"

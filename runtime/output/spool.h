@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Spool mode: counts live in a .dyn, which is sealed and given back when the process ends.
  *
  * Async-signal-safe; each function needs the registry's lock. Failures go to the log. */
