@@ -46,7 +46,7 @@ static bool is_effective(int fd)
     return fcntl(fd, F_GETLK, &probe) < 0 || probe.l_type != F_UNLCK;
 }
 
-int lock_take(int fd, const char *path, int64_t deadline, struct stat *status)
+int lock_file(int fd, const char *path, int64_t deadline, struct stat *status)
 {
     int error = acquire(fd, deadline);
     if (error)

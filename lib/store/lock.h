@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-/* A moment `timeout_ms` from now, for lock_take. */
+/* A moment `timeout_ms` from now, for lock_file. */
 int64_t lock_deadline(unsigned timeout_ms);
 
 /* Locks `fd`, which was opened for writing as `path`, and fills in its status. Returns 0, or:
@@ -19,7 +19,7 @@ int64_t lock_deadline(unsigned timeout_ms);
  *   ENOLCK     locks fail here, or are granted without effect
  *
  * or another errno value. Whatever the result, end with lock_close. */
-int lock_take(int fd, const char *path, int64_t deadline, struct stat *status);
+int lock_file(int fd, const char *path, int64_t deadline, struct stat *status);
 
 void lock_close(int fd);
 

@@ -33,7 +33,7 @@ static int locked(int fd, const char *path, int64_t deadline, struct stat *statu
 {
     if (fd < 0)
         return fd;
-    int error = lock_take(fd, path, deadline, status);
+    int error = lock_file(fd, path, deadline, status);
     if (!error && !S_ISREG(status->st_mode))
         error = EINVAL;
     if (error)
