@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/describe.h"
+
+#include "plugin/notes_file.h"
+#include "plugin/survey.h"
+#include "plugin/trees.h"
+
+namespace arctally {
+namespace {
+
+/* All that is known of a function. With either part missing, the table has just its counters. */
+struct description {
+    noted_function *noted;
+    const survey *surveyed;
+};
+
+/* Numbers strings in sorted order. All are added before any is asked for. */
+class string_table {
+public:
+    void add(const char *text) { numbers[plain(text)]; }
+
+    std::string encode(encoder &out)
+    {
+        std::vector<const char *> texts;
+        for (auto &entry : numbers) {
+            entry.second = static_cast<uint32_t>(texts.size());
+            texts.push_back(entry.first);
+        }
+        const notes_strings strings = {static_cast<uint32_t>(texts.size()), texts.data()};
+        notes_write_strings(out.get(), &strings);
+        return out.take();
+    }
+
+    uint32_t operator[](const char *text) const { return numbers.find(plain(text))->second; }
+
+private:
+    /* A star tells GCC to take an assembler name as it is. */
+    static const char *plain(const char *text) { return text + (text[0] == '*'); }
+
+    struct in_order {
+        bool operator()(const char *a, const char *b) const { return a != b && strcmp(a, b) < 0; }
+    };
+    std::map<const char *, uint32_t, in_order> numbers;
+};
+
+description find_description(const covered_function &function,
+                             std::multimap<uint32_t, noted_function> &notes)
+{
+    const auto range = notes.equal_range(function.head.ident);
+    const survey *surveyed = find_survey(function.counters[COUNTER_ARCS]);
+    for (auto entry = range.first; surveyed && entry != range.second; ++entry) {
+        const gcno_function &head = entry->second.head;
+        if (head.lineno_checksum == function.head.lineno_checksum &&
+            head.cfg_checksum == function.head.cfg_checksum)
+            return {&entry->second, surveyed};
+    }
+    return {nullptr, nullptr};
+}
+
+const char *file_of(const surveyed_call &call, const noted_function &function)
+{
+    return call.file ? call.file : function.head.file;
+}
+
+void add_strings(string_table &strings, description function)
+{
+    strings.add(function.noted->head.name);
+    strings.add(function.noted->head.file);
+    for (const source_line &line : function.noted->lines)
+        strings.add(line.file);
+    for (const surveyed_call &call : function.surveyed->calls) {
+        strings.add(file_of(call, *function.noted));
+        if (call.kind == CALL_DIRECT)
+            strings.add(call.callee.c_str());
+    }
+}
+
+template <typename item> void sort_by_block(std::vector<item> &items)
+{
+    std::stable_sort(items.begin(), items.end(),
+                     [](const item &a, const item &b) { return a.block < b.block; });
+}
+
+std::string encode_notes(encoder &out, description function, const string_table &strings)
+{
+    const noted_function &noted = *function.noted;
+    std::vector<notes_line> lines;
+    lines.reserve(noted.lines.size());
+    for (const source_line &line : noted.lines)
+        lines.push_back({line.block, strings[line.file], line.line});
+    std::vector<notes_call> calls;
+    for (const surveyed_call &call : function.surveyed->calls)
+        if (call.block < noted.block_count)
+            calls.push_back({call.block, strings[file_of(call, noted)], call.line, call.kind,
+                             call.kind == CALL_DIRECT ? strings[call.callee.c_str()] : call.site});
+    sort_by_block(lines);
+    sort_by_block(calls);
+
+    const uint32_t id = function.surveyed->profile_id;
+    const notes encoded = {strings[noted.head.name],
+                           strings[noted.head.file],
+                           noted.head.line,
+                           noted.head.end_line,
+                           id == noted.head.ident ? 0 : id,
+                           noted.head.artificial,
+                           function.surveyed->is_public,
+                           static_cast<uint32_t>(lines.size()),
+                           static_cast<uint32_t>(calls.size()),
+                           lines.data(),
+                           calls.data()};
+    notes_write(out.get(), &encoded);
+    return out.take();
+}
+
+/* Empty for a thunk, of which GCC notes the first arc alone. */
+std::string encode_graph(encoder &out, description function, const table_function &head)
+{
+    std::vector<graph_arc> &arcs = function.noted->arcs;
+    const uint32_t block_count = function.noted->block_count;
+    const auto counted =
+        std::count_if(arcs.begin(), arcs.end(), [](const graph_arc &arc) { return arc.counted; });
+    const bool is_sorted = std::is_sorted(
+        arcs.begin(), arcs.end(), [](const graph_arc &a, const graph_arc &b) { return a.from < b.from; });
+    if (arcs.size() < 2 || counted != head.words[COUNTER_ARCS] || !is_sorted)
+        return "";
+
+    const std::unique_ptr<bool[]> ends_with_call(new bool[block_count]());
+    for (const uint32_t block : function.surveyed->blocks_ending_with_call)
+        if (block < block_count)
+            ends_with_call[block] = true;
+    graph encoded = {block_count, static_cast<uint32_t>(arcs.size()), arcs.data(),
+                     ends_with_call.get(), {}};
+    std::vector<uint32_t> site_blocks[COUNTER_KINDS];
+    for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
+        site_blocks[kind].assign(graph_site_count(&head, kind), GRAPH_ENTRY);
+        for (const auto &site : function.surveyed->site_blocks[kind])
+            if (site.first < site_blocks[kind].size() && site.second < block_count)
+                site_blocks[kind][site.first] = site.second;
+        encoded.site_blocks[kind] = site_blocks[kind].data();
+    }
+    graph_write(out.get(), &head, &encoded);
+    return out.take();
+}
+
+std::string encode_table(const coverage_info &info)
+{
+    std::multimap<uint32_t, noted_function> notes = read_notes_file();
+    std::vector<description> descriptions;
+    string_table strings;
+    for (const covered_function &function : info.functions) {
+        descriptions.push_back(find_description(function, notes));
+        if (descriptions.back().noted)
+            add_strings(strings, descriptions.back());
+    }
+
+    encoder out;
+    const std::string text = strings.encode(out);
+    std::vector<table_function> functions;
+    std::vector<std::string> blobs(2 * info.functions.size());
+    for (size_t i = 0; i < info.functions.size(); i++) {
+        table_function function = info.functions[i].head;
+        if (descriptions[i].noted) {
+            function.graph = span_of(blobs[2 * i] = encode_graph(out, descriptions[i], function));
+            function.notes = span_of(blobs[2 * i + 1] = encode_notes(out, descriptions[i], strings));
+        }
+        functions.push_back(function);
+    }
+    table head = info.head;
+    head.strings = span_of(text);
+    table_write(out.get(), &head, functions.data());
+    if (out.failed())
+        fatal_error(UNKNOWN_LOCATION, "arctally: out of memory");
+    return out.take();
+}
+
+/* Many objects may define it, and with -flto in one assembly file. The linker keeps the first. */
+std::string define_directory(const char *directory)
+{
+    return ".ifndef " ABI_DIRECTORY_SYMBOL "\n"
+           "\t.weak " ABI_DIRECTORY_SYMBOL "\n"
+           "\t.hidden " ABI_DIRECTORY_SYMBOL "\n" ABI_DIRECTORY_SYMBOL ":\n" +
+           data_directives(directory) + "\t.byte 0\n.endif\n";
+}
+
+} // namespace
+
+uint64_t describe_object(const coverage_info &info, const char *directory)
+{
+    const std::string bytes = encode_table(info);
+    const uint64_t id = checksum(span_of(bytes));
+
+    /* As a top-level asm it passes through link-time optimisation untouched. */
+    std::string text = ".pushsection " ABI_OBJECTS_SECTION ",\"";
+    text += retained_section_flags();
+    text += "\"\n\t.balign 8\n\t.8byte " + std::to_string(id) + "\n\t.4byte 1f - ., " +
+            std::to_string(bytes.size()) + "\n\t.popsection\n";
+    text += "\t.pushsection .rodata.arctally,\"a\"\n"
+            "\t.hidden " ABI_VERSION_SYMBOL "\n"
+            "\t.4byte " ABI_VERSION_SYMBOL " - .\n1:\n";
+    text += data_directives(bytes) + (directory ? define_directory(directory) : "") + "\t.popsection";
+    symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+    return id;
+}
+
+} // namespace arctally

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The code that updates a word of the calling thread's shard. Words are numbered within the unit,
+ * and values are 64-bit and unsigned. Each method appends to `code`. */
+#ifndef ARCTALLY_PLUGIN_EMIT_H
+#define ARCTALLY_PLUGIN_EMIT_H
+
+#include "plugin/gcc.h"
+
+namespace arctally {
+
+/* Code that runs only if `condition` is not 0, which is seldom. */
+struct rare_path {
+    tree condition = NULL_TREE;
+    gimple_seq code = nullptr;
+};
+
+class emitter {
+public:
+    virtual ~emitter() = default;
+
+    /* Finds the shard, at the function's entry. */
+    virtual rare_path enter(gimple_seq *code) = 0;
+
+    virtual void add(gimple_seq *code, uint32_t word, tree amount) = 0;
+    virtual void set_bits(gimple_seq *code, uint32_t word, tree bits) = 0;
+    virtual void count_at(gimple_seq *code, uint32_t word, tree index) = 0;
+
+    /* For a chord with LAYOUT_STAMPED. */
+    virtual rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount) = 0;
+
+    /* The two tests of an abi_site, which call the runtime's function of this name. */
+    virtual rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) = 0;
+    virtual rare_path count_down(gimple_seq *code, uint32_t word, tree value, const char *sample) = 0;
+};
+
+/* One instruction for each count. For x86-64 executables. */
+std::unique_ptr<emitter> make_gs_emitter();
+
+/* The same, after four that find the shard. For x86-64. An `unshared` function may run before
+ * there are threads or TLS, and counts in the section itself. */
+std::unique_ptr<emitter> make_x86_emitter(bool unshared);
+
+/* Ordinary loads, stores and calls. */
+std::unique_ptr<emitter> make_portable_emitter(bool unshared);
+
+/* The trees that it keeps from one function to the next, for the garbage collector. */
+extern const ggc_root_tab portable_emitter_roots[];
+
+} // namespace arctally
+
+#endif

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* GCC's headers, in the order that they need, and all that differs between its versions.
+ *
+ * The standard headers come first and here, since GCC's forbid some of the names that they use. */
+#ifndef ARCTALLY_PLUGIN_GCC_H
+#define ARCTALLY_PLUGIN_GCC_H
+
+#include "plugin/format.h"
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+// clang-format off
+#include <gcc-plugin.h>
+#include <backend.h>
+#include <target.h>
+#include <rtl.h>
+#include <tree.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <tree-pass.h>
+#include <memmodel.h>
+#include <tm_p.h>
+#include <ssa.h>
+#include <emit-rtl.h>
+#include <cgraph.h>
+#include <diagnostic-core.h>
+#include <alias.h>
+#include <attribs.h>
+#include <builtins.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <context.h>
+#include <flags.h>
+#include <fold-const.h>
+#include <gimple-iterator.h>
+#include <gimple-fold.h>
+#include <langhooks.h>
+#include <opts.h>
+#include <output.h>
+#include <predict.h>
+#include <sreal.h>
+#include <stor-layout.h>
+#include <toplev.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-dfa.h>
+#include <tree-eh.h>
+#include <tree-into-ssa.h>
+#include <tree-scalar-evolution.h>
+#include <tree-ssa-loop.h>
+#include <tree-ssa-loop-niter.h>
+#include <varasm.h>
+#include <bversion.h>
+// clang-format on
+
+namespace arctally {
+
+/* Writing a .gcno that the user did not ask for must not bring its warning. */
+inline void silence_notes_warning()
+{
+#if BUILDING_GCC_MAJOR >= 12
+    warn_coverage_invalid_linenum = 0;
+#endif
+}
+
+/* Whether GCC will add counters of any kind. */
+inline bool gcc_instruments()
+{
+#if BUILDING_GCC_MAJOR >= 15
+    return profile_arc_flag || condition_coverage_flag || path_coverage_flag;
+#elif BUILDING_GCC_MAJOR == 14
+    return profile_arc_flag || condition_coverage_flag;
+#else
+    return profile_arc_flag;
+#endif
+}
+
+/* Whether the instructions of emit_x86.cc can be used. */
+inline bool has_x86_64_assembly()
+{
+#ifdef TARGET_80387
+    return TARGET_LP64 && ix86_asm_dialect == ASM_ATT &&
+           (ix86_cmodel == CM_SMALL || ix86_cmodel == CM_SMALL_PIC);
+#else
+    return false;
+#endif
+}
+
+/* The flags of a section that the linker must keep although no code refers to it. */
+inline const char *retained_section_flags()
+{
+#if defined HAVE_GAS_SHF_GNU_RETAIN && HAVE_GAS_SHF_GNU_RETAIN
+    return "aR";
+#else
+    return "a";
+#endif
+}
+
+} // namespace arctally
+
+#endif

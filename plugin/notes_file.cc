@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/notes_file.h"
+
+namespace arctally {
+namespace {
+
+std::string temporary;
+std::ifstream file;
+std::string contents; /* What is read points into this. */
+
+void remove_temporary()
+{
+    if (!temporary.empty())
+        unlink(temporary.c_str());
+    temporary.clear();
+}
+
+void read_record(const gcno &notes, gcno_record &record, noted_function &function)
+{
+    if (record.raw.tag == TAG_BLOCKS) {
+        function.block_count = record.count;
+    } else if (record.raw.tag == TAG_ARCS) {
+        for (gcno_arc arc; gcno_next_arc(&record, &arc);)
+            function.arcs.push_back({record.block, arc.to, !(arc.flags & GCNO_ON_TREE),
+                                     (arc.flags & GCNO_FAKE) != 0});
+    } else if (record.raw.tag == TAG_LINES) {
+        for (gcno_line line = {}; gcno_next_line(&notes, &record, &line);)
+            if (line.line && line.file)
+                function.lines.push_back({record.block, line.file, line.line});
+    }
+}
+
+} // namespace
+
+void request_notes_file()
+{
+    if (flag_test_coverage)
+        return;
+    const char *folder = getenv("TMPDIR");
+    std::string name = std::string(folder && *folder ? folder : P_tmpdir) + "/arctally-XXXXXX";
+    const int descriptor = mkstemp(&name[0]);
+    if (descriptor < 0)
+        return;
+    close(descriptor);
+    temporary = name;
+    atexit(remove_temporary); /* For a compiler that only preprocesses. */
+    profile_note_location = xstrdup(name.c_str());
+    flag_test_coverage = 1;
+}
+
+void open_notes_file()
+{
+    if (flag_test_coverage && !flag_compare_debug)
+        file.open(profile_note_location ? profile_note_location
+                                        : std::string(aux_base_name) + ".gcno");
+    if (!temporary.empty()) {
+        /* GCC writes on to a file that is open, and the flag would change what it instruments. */
+        flag_test_coverage = 0;
+        profile_note_location = nullptr;
+        silence_notes_warning();
+        remove_temporary();
+    }
+}
+
+std::multimap<uint32_t, noted_function> read_notes_file()
+{
+    contents.assign(std::istreambuf_iterator<char>(file), {});
+    std::multimap<uint32_t, noted_function> functions;
+    gcno notes;
+    if (!gcno_open(&notes, span_of(contents)))
+        return functions;
+    noted_function *function = nullptr;
+    for (gcno_record record; gcno_next(&notes, &record);) {
+        if (record.raw.tag == TAG_FUNCTION)
+            function = &functions.insert({record.function.ident, {record.function, 0, {}, {}}})->second;
+        else if (function)
+            read_record(notes, record, *function);
+    }
+    if (notes.cursor.error)
+        functions.clear();
+    return functions;
+}
+
+} // namespace arctally

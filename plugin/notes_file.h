@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* GCC's flow graphs, as its `profile` pass saw them. The .gcno is the only place that has them, so
+ * if the user asked for none, GCC is made to write one to a temporary file. */
+#ifndef ARCTALLY_PLUGIN_NOTES_FILE_H
+#define ARCTALLY_PLUGIN_NOTES_FILE_H
+
+#include "plugin/gcc.h"
+
+namespace arctally {
+
+struct source_line {
+    uint32_t block;
+    const char *file;
+    uint32_t line;
+};
+
+struct noted_function {
+    gcno_function head;
+    uint32_t block_count;
+    std::vector<graph_arc> arcs; /* Counted ones are in the order of their counters. */
+    std::vector<source_line> lines;
+};
+
+/* Before GCC opens the file. */
+void request_notes_file();
+
+/* Just after. */
+void open_notes_file();
+
+/* When GCC has closed it: its functions, by ident. Empty if there is no such file. */
+std::multimap<uint32_t, noted_function> read_notes_file();
+
+} // namespace arctally
+
+#endif

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/passes.h"
+
+#include "plugin/barriers.h"
+#include "plugin/describe.h"
+#include "plugin/mark.h"
+#include "plugin/notes_file.h"
+#include "plugin/place.h"
+#include "plugin/survey.h"
+#include "plugin/tag.h"
+#include "plugin/unit.h"
+
+namespace arctally {
+namespace {
+
+options settings;
+bool takes_over;
+
+/* The runtime is for 64-bit programs; and with -fprofile-info-section the program reads GCC's
+ * structures itself. Such objects stay as stock GCC makes them. */
+void start_unit(void *, void *)
+{
+    open_notes_file();
+    takes_over = !in_lto_p && gcc_instruments() && POINTER_SIZE == 64 && !profile_info_section;
+    if (!takes_over)
+        return;
+    flag_profile_update = PROFILE_UPDATE_SINGLE;
+    start_surveys();
+}
+
+void finish_unit(void *, void *)
+{
+    write_unit();
+}
+
+/* Runs when GCC has finished its own instrumentation, and before the inliner measures functions. */
+void take_over_object()
+{
+    coverage_info info;
+    if (!takes_over || !take_coverage_info(info))
+        return;
+    claim_counters(info, describe_object(info, settings.directory), settings);
+    if (settings.fast || !optimize || !inlining_affects_counts()) {
+        remove_registration();
+        mark_all_functions(info);
+    } else {
+        defer_registration();
+    }
+    find_returning_functions();
+}
+
+unsigned mark(function *fun)
+{
+    finish_registration(fun);
+    return mark_function(fun) ? TODO_cleanup_cfg | TODO_update_ssa | TODO_rebuild_cgraph_edges : 0;
+}
+
+unsigned place_before_loops(function *fun)
+{
+    return place_counters(fun, true) ? TODO_cleanup_cfg | TODO_update_ssa : 0;
+}
+
+unsigned place_unoptimised(function *fun)
+{
+    return place_counters(fun, false) ? TODO_update_ssa : 0;
+}
+
+unsigned tag(function *fun)
+{
+    prepare_tag(fun);
+    return 0;
+}
+
+pass_data describe_pass(opt_pass_type type, const char *name)
+{
+    return {type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+}
+
+/* Only its summary stage does anything: that is the first point after GCC builds its gcov_info. */
+class object_pass final : public ipa_opt_pass_d {
+public:
+    object_pass()
+        : ipa_opt_pass_d(describe_pass(IPA_PASS, "arctally"), g, take_over_object, nullptr, nullptr,
+                         nullptr, nullptr, nullptr, 0, nullptr, nullptr)
+    {
+    }
+};
+
+template <typename base> class function_pass final : public base {
+public:
+    function_pass(const pass_data &data, unsigned (*work)(function *)) : base(data, g), run(work) {}
+    unsigned execute(function *fun) override { return run(fun); }
+
+private:
+    unsigned (*run)(function *);
+};
+
+opt_pass *gimple_pass(const char *name, unsigned (*work)(function *))
+{
+    return new function_pass<gimple_opt_pass>(describe_pass(GIMPLE_PASS, name), work);
+}
+
+} // namespace
+
+void register_passes(const char *plugin_name, const options &chosen)
+{
+    settings = chosen;
+    register_callback(plugin_name, PLUGIN_START_UNIT, start_unit, nullptr);
+    register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+    const auto put_before = [&](const char *next, opt_pass *pass) {
+        register_pass_info place = {pass, next, 1, PASS_POS_INSERT_BEFORE};
+        register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+    };
+    put_before("whole-program", new object_pass);
+    put_before("ehdisp", gimple_pass("arctally_mark", mark));
+    put_before("fix_loops", gimple_pass("arctally_place", place_before_loops));
+    put_before("sanopt", gimple_pass("arctally_place0", place_unoptimised));
+    put_before("final", new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_tag"), tag));
+}
+
+} // namespace arctally

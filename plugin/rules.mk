@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# The plugin runs inside the compiler, so it is built for this machine, against TARGET_GCC's headers.
+
+PLUGIN := $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
+PLUGIN_OBJ := $(BUILD)/obj/plugin/$(TARGET)-$(TARGET_VERSION)
+PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
+PLUGIN_SOURCES := $(wildcard plugin/*.cc) lib/store/pages.c \
+	$(patsubst %,lib/format/%.c,checksum cursor dialect gcno graph notes scratch table writer)
+PLUGIN_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
+OBJCOPY ?= objcopy
+
+all: $(PLUGIN)
+
+$(PLUGIN_INCLUDE)/gcc-plugin.h:
+	@echo "arctally: $(TARGET_GCC) has no plugin headers. It must be GCC 11 or later; install" \
+		"gcc-$(firstword $(subst ., ,$(TARGET_VERSION)))-plugin-dev (Debian: make setup) or" \
+		"gcc-plugin-devel (Fedora)" >&2
+	@false
+
+$(PLUGIN_OBJ)/%.cc.o: %.cc | $(PLUGIN_INCLUDE)/gcc-plugin.h
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_CPPFLAGS) -isystem $(PLUGIN_INCLUDE) $(CPPFLAGS) -std=gnu++14 $(WARNINGS) \
+		-fno-rtti -fno-exceptions $(PLUGIN_FLAGS) $(CXXFLAGS) -c $< -o $@
+
+$(PLUGIN_OBJ)/%.c.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(PLUGIN_FLAGS) $(CFLAGS) -c $< -o $@
+
+# With every symbol weak, another GCC can load it as far as the check that says what is wrong.
+$(PLUGIN): $(PLUGIN_SOURCES:%=$(PLUGIN_OBJ)/%.o)
+	@mkdir -p $(@D)
+	$(CXX) -r -nostdlib $^ -o $(PLUGIN_OBJ)/whole.o
+	$(OBJCOPY) --weaken $(PLUGIN_OBJ)/whole.o
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed $(PLUGIN_OBJ)/whole.o -o $@

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the .gcno leaves out of a function: its calls, and which block each value site is in.
+ *
+ * GCC renumbers blocks before its `profile` pass ends, and offers no event for each function. So
+ * the survey looks at a function when the pass turns from it to the next. */
+#ifndef ARCTALLY_PLUGIN_SURVEY_H
+#define ARCTALLY_PLUGIN_SURVEY_H
+
+#include "plugin/gcc.h"
+
+namespace arctally {
+
+struct surveyed_call {
+    uint32_t block;
+    const char *file; /* May be null. */
+    uint32_t line;
+    notes_call_kind kind;
+    std::string callee;
+    uint32_t site;
+};
+
+struct survey {
+    std::vector<surveyed_call> calls;
+    std::vector<uint32_t> blocks_ending_with_call;
+    std::map<uint32_t, uint32_t> site_blocks[COUNTER_KINDS]; /* By the number of the site. */
+    uint32_t profile_id = 0;
+    bool is_public = false;
+};
+
+void start_surveys();
+
+/* The survey of the function that has this array of arc counters, or null. */
+const survey *find_survey(tree arcs);
+
+/* Whether what the inliner decides could change some count. It does when a function has a copy in
+ * another object, since only the inlined calls count in this one; and through __builtin_constant_p. */
+bool inlining_affects_counts();
+
+} // namespace arctally
+
+#endif
