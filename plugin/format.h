@@ -9,6 +9,9 @@
 
 namespace arctally {
 
+/* In C a function may share its name with a struct. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 extern "C" {
 #include "format/abi.h"
 #include "format/checksum.h"
@@ -18,6 +21,7 @@ extern "C" {
 #include "format/notes.h"
 #include "store/pages.h"
 }
+#pragma GCC diagnostic pop
 
 /* A writer that owns its memory. */
 class encoder {

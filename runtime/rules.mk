@@ -30,7 +30,7 @@ RUNTIME_FLAGS_static := -DARCTALLY_STATIC
 RUNTIME_FLAGS_shared := -DARCTALLY_SHARED
 
 # Compiled code calls these without saving its vector registers.
-$(RUNTIME_OBJ)/%/values.c.o $(RUNTIME_OBJ)/%/attach.c.o $(RUNTIME_OBJ)/%/registry.c.o: \
+$(foreach name,values target thread registry,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -mgeneral-regs-only
 $(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
 	-fno-tree-loop-distribute-patterns
