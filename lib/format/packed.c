@@ -3,45 +3,25 @@
  * as triples of a step to the site's word, the value and its count. */
 #include "format/packed.h"
 
-void packed_write(struct writer *writer, const struct tally *tally)
+/* The place of the word after the one at `place`, counting from 1, or 0 at the end. */
+static uint32_t next_place(struct cursor *cursor, const struct tally_shape *shape, uint32_t place)
 {
-    uint32_t after = 0, size = tally->words ? tally_size(tally) : 0;
-    for (uint32_t i = 0; i < size; i++) {
-        if (!tally->words[i])
-            continue;
-        writer_varint(writer, i + 1 - after);
-        writer_signed(writer, tally->words[i]);
-        after = i + 1;
-    }
-    if (after || tally->value_count)
-        writer_varint(writer, 0);
-
-    uint32_t word = 0;
-    for (size_t i = 0; i < tally->value_count; i++) {
-        const struct tally_value *value = &tally->values[i];
-        writer_varint(writer, value->word - word);
-        writer_signed(writer, value->value);
-        writer_signed(writer, value->count);
-        word = value->word;
-    }
+    uint64_t step = cursor_varint(cursor);
+    if (step > shape->start[COUNTER_KINDS] - place)
+        return cursor_fail(cursor, "a count lies outside its object");
+    return step ? place + (uint32_t)step : 0;
 }
 
 /* With `words` null it only checks. */
 static void read_words(struct cursor *cursor, const struct tally_shape *shape, int64_t *words)
 {
     unsigned kind = 0;
-    uint32_t after = 0;
-    for (uint64_t step; (step = cursor_varint(cursor));) {
-        if (step > shape->start[COUNTER_KINDS] - after) {
-            cursor_fail(cursor, "a count lies outside its object");
-            return;
-        }
-        after += (uint32_t)step;
+    for (uint32_t place = 0; (place = next_place(cursor, shape, place));) {
         int64_t count = cursor_signed(cursor);
-        while (after > shape->start[kind + 1])
+        while (place > shape->start[kind + 1])
             kind++;
         if (words)
-            words[after - 1] = count_combine(kind, words[after - 1], count);
+            words[place - 1] = count_combine(kind, words[place - 1], count);
     }
 }
 
@@ -60,6 +40,71 @@ static bool next_value(struct cursor *cursor, const struct tally_shape *shape,
         (before.count && before.word == value->word && before.value >= value->value))
         cursor_fail(cursor, "a top-N value is out of place");
     return !cursor->error;
+}
+
+static void write_words(struct writer *writer, struct cursor *packed, const struct tally *tally)
+{
+    const struct tally_shape *shape = &tally->shape;
+    uint32_t stored = cursor_left(packed) ? next_place(packed, shape, 0) : 0, written = 0;
+    for (unsigned kind = 0; kind < COUNTER_KINDS && (stored || tally->words); kind++) {
+        for (uint32_t i = shape->start[kind], end = shape->start[kind + 1]; i < end; i++) {
+            int64_t count = tally->words ? tally->words[i] : 0;
+            if (i + 1 == stored) {
+                count = count_combine(kind, cursor_signed(packed), count);
+                stored = next_place(packed, shape, stored);
+            }
+            if (!count)
+                continue;
+            writer_varint(writer, i + 1 - written);
+            writer_signed(writer, count);
+            written = i + 1;
+        }
+    }
+    if (written || cursor_left(packed) || tally->value_count)
+        writer_varint(writer, 0);
+}
+
+static int compare_values(const struct tally_value *a, const struct tally_value *b)
+{
+    if (a->word != b->word)
+        return a->word < b->word ? -1 : 1;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static void write_values(struct writer *writer, struct cursor *packed, const struct tally *tally)
+{
+    struct tally_value stored = {0};
+    bool has_stored = next_value(packed, &tally->shape, &stored);
+    uint32_t word = 0;
+    for (size_t i = 0; has_stored || i < tally->value_count;) {
+        int order = !has_stored               ? 1
+                    : i == tally->value_count ? -1
+                                              : compare_values(&stored, &tally->values[i]);
+        struct tally_value value = order < 0 ? stored : tally->values[i++];
+        if (order == 0)
+            value.count = count_add(value.count, stored.count);
+        if (order <= 0)
+            has_stored = next_value(packed, &tally->shape, &stored);
+        if (!value.count)
+            continue;
+        writer_varint(writer, value.word - word);
+        writer_signed(writer, value.value);
+        writer_signed(writer, value.count);
+        word = value.word;
+    }
+}
+
+bool packed_write_sum(struct writer *writer, struct span packed, const struct tally *tally)
+{
+    struct cursor cursor = cursor_over(packed);
+    write_words(writer, &cursor, tally);
+    write_values(writer, &cursor, tally);
+    return !cursor.error && !writer->failed;
+}
+
+void packed_write(struct writer *writer, const struct tally *tally)
+{
+    packed_write_sum(writer, (struct span){0}, tally);
 }
 
 bool packed_check(struct cursor *cursor, const struct tally_shape *shape)

@@ -11,8 +11,8 @@
 /* The tally is normal. Equal tallies give equal bytes. */
 void packed_write(struct writer *writer, const struct tally *tally);
 
-/* Writes the sum of a packed tally and a normal one, in time that follows the first's bytes and the
- * second's words. False on damage, or if memory ran out. */
+/* Writes the sum of a packed tally and a normal one of its shape, with no need to unpack the first.
+ * False on damage, or if memory ran out. */
 bool packed_write_sum(struct writer *writer, struct span packed, const struct tally *tally);
 
 /* Adds the packed tally that fills the rest of the cursor to a normal tally of the same shape, as
