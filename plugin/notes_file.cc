@@ -15,6 +15,11 @@ void remove_temporary()
     temporary.clear();
 }
 
+/* For a compiler that only preprocesses. */
+struct at_exit {
+    ~at_exit() { remove_temporary(); }
+} clean_up;
+
 void read_record(const gcno &notes, gcno_record &record, noted_function &function)
 {
     if (record.raw.tag == TAG_BLOCKS) {
@@ -43,7 +48,6 @@ void request_notes_file()
         return;
     close(descriptor);
     temporary = name;
-    atexit(remove_temporary); /* For a compiler that only preprocesses. */
     profile_note_location = xstrdup(name.c_str());
     flag_test_coverage = 1;
 }
