@@ -44,19 +44,21 @@ $(BUILD)/bin/%: $(COMMON_LIB)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(COMMON_LIB) $(COMMAND_LIBS) -pthread -o $@
 
-TARGET := $(shell $(TARGET_GCC) -dumpmachine)
+TARGET := $(shell $(TARGET_GCC) -dumpmachine 2>/dev/null)
+TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
+TARGET_MAJOR := $(firstword $(subst ., ,$(TARGET_VERSION)))
+TARGET_ANSWER := $(shell LC_ALL=C $(TARGET_GCC) -v 2>&1 || true)
 # musl-gcc is the system's GCC with a specs file, and needs a runtime of its own.
-ifneq ($(findstring musl-gcc.specs,$(shell $(TARGET_GCC) -v 2>&1)),)
+ifneq ($(findstring musl-gcc.specs,$(TARGET_ANSWER)),)
 TARGET := $(TARGET:%-gnu=%)-musl
 endif
-TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
 TARGET_DIR := $(BUILD)/lib/arctally/$(TARGET)
 
 # The folders' rules look at what is installed, so they are read only once `setup` has run.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 include scripts/setup.mk
 else
-include $(sort $(wildcard */rules.mk tests/*/rules.mk))
+include scripts/compiler.mk $(sort $(wildcard */rules.mk tests/*/rules.mk))
 endif
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -16,9 +16,13 @@ use_gcc() {
     PATH=$folder:$PATH
 }
 
-# on_other_gcc COMMAND...: runs it on the distribution's second GCC, whose plugin `make check` builds.
-on_other_gcc() {
-    use_gcc "$(PATH=$DEFAULT_PATH "$ROOT/scripts/other-gcc" gcc)"
+# The distribution's second GCC, whose plugin `make check` builds.
+other_gcc() {
+    PATH=$DEFAULT_PATH "$ROOT/scripts/other-gcc" gcc
+}
+
+on_other_gcc() { # COMMAND...
+    use_gcc "$(other_gcc)"
     "$@"
 }
 
