@@ -17,10 +17,18 @@ $(PLUGIN_INCLUDE)/gcc-plugin.h:
 		"gcc-plugin-devel (Fedora)" >&2
 	@false
 
-$(PLUGIN_OBJ)/%.cc.o: %.cc | $(PLUGIN_INCLUDE)/gcc-plugin.h
+PLUGIN_CXX = $(CXX) $(PROJECT_CPPFLAGS) -isystem $(PLUGIN_INCLUDE) $(CPPFLAGS) -std=gnu++14 \
+	$(WARNINGS) -fno-rtti -fno-exceptions $(PLUGIN_FLAGS) $(CXXFLAGS)
+
+# Reading GCC's headers would be most of the build.
+$(PLUGIN_OBJ)/gcc.h.gch: plugin/gcc.h | $(PLUGIN_INCLUDE)/gcc-plugin.h
 	@mkdir -p $(@D)
-	$(CXX) $(PROJECT_CPPFLAGS) -isystem $(PLUGIN_INCLUDE) $(CPPFLAGS) -std=gnu++14 $(WARNINGS) \
-		-fno-rtti -fno-exceptions $(PLUGIN_FLAGS) $(CXXFLAGS) -c $< -o $@
+	echo '#include "$<"' >$(@:.gch=)
+	$(PLUGIN_CXX) -x c++-header $(@:.gch=) -o $@
+
+$(PLUGIN_OBJ)/%.cc.o: %.cc $(PLUGIN_OBJ)/gcc.h.gch
+	@mkdir -p $(@D)
+	$(PLUGIN_CXX) -include $(PLUGIN_OBJ)/gcc.h -c $< -o $@
 
 $(PLUGIN_OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)
