@@ -52,7 +52,7 @@ covered_function read_function(tree variable, uint32_t kinds)
         const uint32_t length = number_of(parts[0]);
         function.head.words[kind] =
             counter_has_values(kind) ? length / gcc_site_words * TOPN_WORDS : length;
-        function.counters[kind] = pointee(parts[1]);
+        function.counters[kind] = length ? pointee(parts[1]) : NULL_TREE;
     }
     return function;
 }
