@@ -14,25 +14,24 @@ extern "C" {
 void __arctally_flush(void) __attribute__((__weak__, __visibility__("default")));
 void __arctally_reset(void) __attribute__((__weak__, __visibility__("default")));
 
-/* Keeps these functions and their tests out of the caller's profile. */
-#define ARCTALLY_UNCOUNTED_ \
-    __attribute__((__noinline__, __unused__, __no_profile_instrument_function__))
+/* The test for the runtime stays out of the caller's profile. Callers see an alias, since
+ * -fprofile-use warns of a direct call to a function that has no counts. */
+#define ARCTALLY_REQUEST_(name)                                                                 \
+    static void name##_(void) __asm__(#name "_");                                               \
+    static __attribute__((__noinline__, __no_profile_instrument_function__)) void name##_(void) \
+    {                                                                                           \
+        if (__##name)                                                                           \
+            __##name();                                                                         \
+    }                                                                                           \
+    static void name(void) __attribute__((__alias__(#name "_"), __unused__))
 
-/* Writes what was counted since the last flush. Counting goes on. */
-static ARCTALLY_UNCOUNTED_ void arctally_flush(void)
-{
-    if (__arctally_flush)
-        __arctally_flush();
-}
+/* void arctally_flush(void): writes what was counted since the last flush. Counting goes on. */
+ARCTALLY_REQUEST_(arctally_flush);
 
-/* Drops what this process has counted since its last flush. */
-static ARCTALLY_UNCOUNTED_ void arctally_reset(void)
-{
-    if (__arctally_reset)
-        __arctally_reset();
-}
+/* void arctally_reset(void): drops what this process has counted since its last flush. */
+ARCTALLY_REQUEST_(arctally_reset);
 
-#undef ARCTALLY_UNCOUNTED_
+#undef ARCTALLY_REQUEST_
 
 #ifdef __cplusplus
 }

@@ -62,6 +62,6 @@ int __gcov_execlp(const char *path, const char *first, ...);
 int __gcov_execle(const char *path, const char *first, ...);
 
 /* For stock_stop: gives back the values of all sites. */
-void gcov_release_values(void);
+void gcov_release_values(void (*release)(void *, size_t));
 
 #endif

@@ -39,11 +39,11 @@ static struct gcov_value *take_values(void)
     return chunk->values[0];
 }
 
-void gcov_release_values(void)
+void gcov_release_values(void (*release)(void *, size_t))
 {
     for (struct chunk *chunk; (chunk = newest_chunk);) {
         newest_chunk = chunk->earlier;
-        pages_put(chunk, sizeof *chunk);
+        release(chunk, sizeof *chunk);
     }
 }
 

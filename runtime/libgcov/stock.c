@@ -259,10 +259,10 @@ void stock_after_fork(void)
     entry_count = 0;
 }
 
-void stock_stop(void)
+void stock_stop(void (*release)(void *, size_t))
 {
     newest = NULL;
     entry_count = 0;
     scratch_release(&lasting);
-    gcov_release_values();
+    gcov_release_values(release);
 }

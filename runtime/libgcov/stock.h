@@ -30,7 +30,8 @@ void stock_clear_bits(void);
 /* In a forked child: zeroes all counters. */
 void stock_after_fork(void);
 
-/* At dlclose: gives back the tables and the lists of values. */
-void stock_stop(void);
+/* After the last flush: gives back the tables. The lists of values, which code that still runs
+ * would write to, go to `release`. */
+void stock_stop(void (*release)(void *memory, size_t size));
 
 #endif

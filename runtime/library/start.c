@@ -52,7 +52,7 @@ static void unload(void *unused)
     (void)unused;
     leave();
     shards_stop();
-    stock_stop();
+    stock_stop(pages_put);
 }
 
 /* Our code may still run, so this keeps the addresses and gives back only the pages. Those that
@@ -61,6 +61,16 @@ static void abandon(void *memory, size_t size, bool is_idle)
 {
     enum { WHEN_SHORT = 8 }; /* MADV_FREE, which old headers lack. */
     madvise(memory, size, is_idle ? MADV_DONTNEED : WHEN_SHORT);
+}
+
+static bool is_only_thread(void)
+{
+    return &__libc_single_threaded && __libc_single_threaded;
+}
+
+static void abandon_values(void *memory, size_t size)
+{
+    abandon(memory, size, is_only_thread());
 }
 
 static void abandon_shards(void)
@@ -82,6 +92,7 @@ static void leave_host(void *unused)
     output_stop();
     registry_leave();
     abandon_shards();
+    stock_stop(abandon_values);
 }
 
 /* In a host that is not instrumented, nothing tells an exit from a dlclose. */
@@ -90,7 +101,7 @@ static void finish_unhosted(struct registry *registry)
     process_exclusively(leave_host, NULL);
     if (registry->members)
         return;
-    if (&__libc_single_threaded && __libc_single_threaded)
+    if (is_only_thread())
         pages_put(registry, sizeof *registry);
     else
         abandon(registry, sizeof *registry, false);
