@@ -85,7 +85,7 @@ static void read_file_name(struct reader *reader, const char *name)
                          : !after_prefix(reader->language, "assembler");
     reader->has_input = true;
     if (is_source)
-        words_add(&reader->command.sources, name);
+        arglist_add(&reader->command.sources, name);
     else if (is_libgcov_path(name))
         reader->command.links_libgcov = true;
 }
@@ -184,9 +184,9 @@ static bool read_pair(struct reader *reader, const char *option, const char *val
 
 struct command command_read(const char *const *arguments)
 {
-    struct words words = {0};
+    struct arglist words = {0};
     for (; *arguments; arguments++)
-        words_add_expanded(&words, *arguments);
+        arglist_add_expanded(&words, *arguments);
 
     struct reader reader = {.command.last_step = STEP_LINK, .language = "none"};
     for (size_t i = 0; i < words.count; i++) {

@@ -6,7 +6,7 @@
 #ifndef LAUNCHER_COMMAND_H
 #define LAUNCHER_COMMAND_H
 
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 /* Where the driver stops. Of several, the earliest wins. */
 enum last_step {
@@ -24,7 +24,7 @@ struct command {
     bool shared;
     bool loads_plugin;     /* it names arctally.so itself */
     const char *other_abi; /* -m32 or the like, else NULL */
-    struct words sources;
+    struct arglist sources;
 };
 
 /* `arguments` are the words after the compiler's name, up to NULL. */

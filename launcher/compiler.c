@@ -3,7 +3,7 @@
 
 #include "cli/diag.h"
 #include "cli/memory.h"
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,20 +39,20 @@ static bool chooses_compiler(const char *word)
 /* Starts `COMPILER -v` with both outputs on `output`. Returns 0 or an errno value. */
 static int start_query(const char *const *command, int output, pid_t *child)
 {
-    struct words query = {0}, environment = {0};
-    words_add(&query, command[0]);
+    struct arglist query = {0}, environment = {0};
+    arglist_add(&query, command[0]);
     for (const char *const *word = command + 1; *word; word++)
         if (chooses_compiler(*word))
-            words_add(&query, *word);
-    words_add(&query, "-c"); /* or a wrapper would add its libraries, and link */
-    words_add(&query, "-v");
+            arglist_add(&query, *word);
+    arglist_add(&query, "-c"); /* or a wrapper would add its libraries, and link */
+    arglist_add(&query, "-v");
 
     /* The answer must be in English, and must not show in ccache's statistics. */
-    words_add(&environment, "LC_ALL=C");
-    words_add(&environment, "CCACHE_DISABLE=1");
+    arglist_add(&environment, "LC_ALL=C");
+    arglist_add(&environment, "CCACHE_DISABLE=1");
     for (char **setting = environ; *setting; setting++)
         if (!after_prefix(*setting, "LC_ALL="))
-            words_add(&environment, *setting);
+            arglist_add(&environment, *setting);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -89,7 +89,7 @@ static int print_part(enum action action, const char *const *command)
 
 static int run(const char *const *original, const struct plugin_options *options)
 {
-    struct words command = {0};
+    struct arglist command = {0};
     if (!rewrite_command(original, options, &command))
         return STATUS_FAILED;
     execvp(command.items[0], (char **)command.items);

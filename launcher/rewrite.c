@@ -22,42 +22,42 @@ static bool profiles(const struct command *command)
 }
 
 /* A link gets the plugin too: any object may hold code that LTO has yet to compile. */
-static void add_plugin(struct words *result, const struct tree *tree)
+static void add_plugin(struct arglist *result, const struct tree *tree)
 {
-    words_add(result, xasprintf("-fplugin=%s", tree->plugin));
-    words_add(result, PLUGIN_ARGUMENT "mode=none");
+    arglist_add(result, xasprintf("-fplugin=%s", tree->plugin));
+    arglist_add(result, PLUGIN_ARGUMENT "mode=none");
 }
 
-static void add_plugin_options(struct words *result, const struct command *command,
+static void add_plugin_options(struct arglist *result, const struct command *command,
                                const struct plugin_options *options)
 {
     /* Without -fPIC, the compiler cannot tell that its code is meant for a library. */
     const char *addressing = command->shared && !options->addressing ? "tls" : options->addressing;
     if (addressing)
-        words_add(result, xasprintf(PLUGIN_ARGUMENT "addressing=%s", addressing));
+        arglist_add(result, xasprintf(PLUGIN_ARGUMENT "addressing=%s", addressing));
     if (options->dir)
-        words_add(result, xasprintf(PLUGIN_ARGUMENT "dir=%s", options->dir));
+        arglist_add(result, xasprintf(PLUGIN_ARGUMENT "dir=%s", options->dir));
     if (options->fast)
-        words_add(result, PLUGIN_ARGUMENT "fast");
+        arglist_add(result, PLUGIN_ARGUMENT "fast");
 }
 
 /* Our folder must be searched first, so that its empty libgcov.a answers -lgcov. */
-static void add_runtime(struct words *result, const struct command *command,
+static void add_runtime(struct arglist *result, const struct command *command,
                         const struct tree *tree)
 {
-    words_add(result, xasprintf("-L%s", tree->runtime_folder));
+    arglist_add(result, xasprintf("-L%s", tree->runtime_folder));
     if (command->last_step == STEP_LINK)
-        words_add(result, xasprintf("-specs=%s/arctally-link.specs", tree->runtime_folder));
+        arglist_add(result, xasprintf("-specs=%s/arctally-link.specs", tree->runtime_folder));
 }
 
 bool rewrite_command(const char *const *original, const struct plugin_options *options,
-                     struct words *result)
+                     struct arglist *result)
 {
     const char *const *compiler_name = skip_launchers(original);
     const char *const *arguments = compiler_name + 1;
     struct command command = command_read(arguments);
     if (!profiles(&command)) {
-        words_add_all(result, original);
+        arglist_add_all(result, original);
         return true;
     }
 
@@ -74,13 +74,13 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
         warn_of_shared_profiles(&command.sources);
 
     while (original < arguments)
-        words_add(result, *original++);
+        arglist_add(result, *original++);
     if (links(&command))
         add_runtime(result, &command, &tree);
     if (!command.loads_plugin)
         add_plugin(result, &tree);
     for (; *arguments; arguments++)
-        words_add(result, is_libgcov_path(*arguments) ? "-lgcov" : *arguments);
+        arglist_add(result, is_libgcov_path(*arguments) ? "-lgcov" : *arguments);
     add_plugin_options(result, &command, options);
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef LAUNCHER_REWRITE_H
 #define LAUNCHER_REWRITE_H
 
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 /* The launcher's own options, which become the plugin's arguments. */
 struct plugin_options {
@@ -17,6 +17,6 @@ struct plugin_options {
  * Returns false, after a message, if the command cannot be served.
  */
 bool rewrite_command(const char *const *original, const struct plugin_options *options,
-                     struct words *result);
+                     struct arglist *result);
 
 #endif

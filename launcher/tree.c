@@ -3,7 +3,7 @@
 
 #include "cli/diag.h"
 #include "cli/memory.h"
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,10 +16,18 @@ static const char *parent_of(const char *path)
     return xasprintf("%.*s", slash ? (int)(slash - path) : 0, path);
 }
 
+/* make -C leaves this folder. */
+static const char *from_anywhere(const char *command)
+{
+    char *here = command[0] != '/' && strchr(command, '/') ? get_current_dir_name() : NULL;
+    const char *below = after_prefix(command, "./");
+    return here ? xasprintf("%s/%s", here, below ? below : command) : command;
+}
+
 /* The tree is either a checkout's build folder or an installed copy, which brings its sources. */
 static const char *build_command(const char *prefix, const struct compiler *compiler)
 {
-    const char *gcc = shell_quote(compiler_c_driver(compiler));
+    const char *gcc = shell_quote(from_anywhere(compiler_c_driver(compiler)));
     const char *checkout = parent_of(prefix);
     if (access(xasprintf("%s/launcher/rules.mk", checkout), F_OK) == 0)
         return xasprintf("make -C %s TARGET_GCC=%s", shell_quote(checkout), gcc);

@@ -29,7 +29,7 @@ static int compare_sources(const void *left, const void *right)
     return order ? order : strcmp(*first, *second);
 }
 
-void warn_of_shared_profiles(struct words *sources)
+void warn_of_shared_profiles(struct arglist *sources)
 {
     if (sources->count < 2)
         return;

@@ -3,10 +3,10 @@
 #ifndef LAUNCHER_WARNINGS_H
 #define LAUNCHER_WARNINGS_H
 
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 /* GCC names a .gcda after its source's base name, so two such sources would share one. Sorts the
  * list. */
-void warn_of_shared_profiles(struct words *sources);
+void warn_of_shared_profiles(struct arglist *sources);
 
 #endif

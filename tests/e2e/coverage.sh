@@ -4,13 +4,14 @@
 source "$ROOT/tests/e2e/oracle.bash"
 
 write_reports() {
+    # lcov and genhtml write some lists in the order of a hash table.
+    export PERL_HASH_SEED=0
     mkdir reports
     gcov --all-blocks --branch-probabilities --branch-counts --function-summaries --stdout \
         ./*.gcda >reports/gcov
     lcov --quiet --capture --directory . --rc lcov_branch_coverage=1 --output-file all.info
     lcov --quiet --extract all.info "$DATA/*" --rc lcov_branch_coverage=1 --output-file own.info
     SOURCE_DATE_EPOCH=0 genhtml --quiet --branch-coverage --output-directory reports/html own.info
-    # lcov writes files and functions in the order of a hash table.
     awk '/^SF:/ { file = $0 } { print file, $0 }' all.info | sort >reports/lcov
     gcovr --root "$DATA" --object-directory . --json-pretty --json reports/gcovr.json .
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "launcher/words.h"
+#include "launcher/arglist.h"
 
 #include "cli/memory.h"
 
@@ -11,7 +11,7 @@
 /* GCC gives up at this many, and says so itself. It ends a file that names itself. */
 enum { MAX_RESPONSE_FILES = 2000 };
 
-void words_add(struct words *words, const char *word)
+void arglist_add(struct arglist *words, const char *word)
 {
     if (words->count + 2 > words->capacity) {
         words->capacity = 2 * words->capacity + 32;
@@ -21,10 +21,10 @@ void words_add(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
-void words_add_all(struct words *words, const char *const *list)
+void arglist_add_all(struct arglist *words, const char *const *list)
 {
     for (; *list; list++)
-        words_add(words, *list);
+        arglist_add(words, *list);
 }
 
 bool is_one_of(const char *word, const char *const *list)
@@ -41,10 +41,15 @@ const char *after_prefix(const char *word, const char *prefix)
     return strncmp(word, prefix, length) == 0 ? word + length : NULL;
 }
 
+bool is_plain_in_shell(char c)
+{
+    return isalnum((unsigned char)c) || (unsigned char)c > 127 || (c && strchr("+,-./:=@_", c));
+}
+
 const char *shell_quote(const char *word)
 {
     const char *end = word;
-    while (isalnum((unsigned char)*end) || (*end && strchr("+,-./:=@_", *end)))
+    while (is_plain_in_shell(*end))
         end++;
     if (*word && !*end)
         return word;
@@ -98,11 +103,11 @@ static char *next_word(char **text)
     return word;
 }
 
-static void expand(struct words *words, const char *word, int *files_left)
+static void expand(struct arglist *words, const char *word, int *files_left)
 {
     char *text = word[0] == '@' && *files_left > 0 ? read_response_file(word + 1) : NULL;
     if (!text) {
-        words_add(words, word);
+        arglist_add(words, word);
         return;
     }
     --*files_left;
@@ -110,7 +115,7 @@ static void expand(struct words *words, const char *word, int *files_left)
         expand(words, word, files_left);
 }
 
-void words_add_expanded(struct words *words, const char *word)
+void arglist_add_expanded(struct arglist *words, const char *word)
 {
     int files_left = MAX_RESPONSE_FILES;
     expand(words, word, &files_left);
