@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Many processes that end at the same moment, with a reader beside them.
+
+# shellcheck source=tests/faults/faults.bash
+source "$ROOT/tests/faults/faults.bash"
+
+build_crowd() {
+    build_job 2 "$@"
+    gcc "$DATA/cases/support/launch.c" -o launch
+}
+
+# beside_reader COMMAND...: job.gcda must be whole whenever it is read meanwhile.
+beside_reader() {
+    local reader
+    gcc -O2 "$FAULTS/reader.c" -o reader
+    exec {output}< <(exec ./reader job.gcda)
+    reader=$!
+    read -r -u "$output"
+    "$@"
+    kill "$reader"
+    wait "$reader"
+}
+
+assert_crowd_counted() { # PROCESSES
+    assert_calls $(($1 * 1000)) hot job.gcda
+    assert_eq "$1 $1" "$(runs_of job.gcda) $(runs_of idle2.gcda)" runs
+    assert_files 0 '*tmp'
+    assert_job_compiles
+}
+
+test_direct() {
+    build_crowd
+    beside_reader assert_quiet ./launch 64 ./job work pause
+    assert_crowd_counted 64
+    beside_reader assert_quiet ./launch 64 ./job work pause
+    assert_crowd_counted 128
+    assert_files 0 '*.dyn'
+}
+
+test_reader_notices_a_partial_file() {
+    build_job 0
+    ./job work
+    truncate -s 200 job.gcda
+    gcc -O2 "$FAULTS/reader.c" -o reader
+    assert_status 1 ./reader job.gcda
+}
+
+direct_with_broken_locks() { # SETTING
+    build_crowd
+    build_mock "$DATA/cases/support/broken_locks.c"
+    ./job work
+    beside_reader assert_status 0 ./launch 64 env LD_PRELOAD=./mock.so "$1" ./job work pause
+    assert_eq 64 "$(grep -c 'locks do not work here.*arctally-merge' stderr)" messages
+    assert_eq 64 "$(wc -l <stderr)" lines
+    beside_reader deliver .
+    assert_crowd_counted 65
+}
+
+define_test direct_with_failing_locks direct_with_broken_locks MOCK_ENOLCK=1
+define_test direct_with_lying_locks direct_with_broken_locks MOCK_LIE=1
+
+test_first_files_with_failing_locks() {
+    build_crowd
+    build_mock "$DATA/cases/support/broken_locks.c"
+    assert_status 0 ./launch 64 env LD_PRELOAD=./mock.so MOCK_ENOLCK=1 ./job work pause
+    deliver .
+    assert_crowd_counted 64
+}
+
+test_spool_with_lying_locks() {
+    build_crowd
+    build_mock "$DATA/cases/support/broken_locks.c"
+    for _ in 1 2 3; do
+        assert_quiet ./launch 64 env LD_PRELOAD=./mock.so ARCTALLY_DIR=spool ./job work pause
+    done
+    assert_between 64 72 "$(find spool -name '*.dyn' | wc -l)" "files after three rounds"
+    beside_reader deliver spool
+    assert_crowd_counted 192
+}
+
+# Each is pid 1, on a host of the same name. The second round is killed.
+test_one_pid_and_one_host_name() {
+    need_namespaces
+    build_crowd
+    local container=(unshare --map-root-user --pid --uts --kill-child env ARCTALLY_DIR=spool) pids=()
+    assert_quiet ./launch 32 "${container[@]}" ./job work pause
+    assert_eq 32 "$(arctally-dump spool/*/*.dyn spool/*/*/*.dyn | grep -c ' pid=1,')" "files of pid 1"
+
+    mkfifo never said
+    exec {never}<>never {said}<>said
+    for _ in {1..32}; do
+        "${container[@]}" ./job work pause <&"$never" >&"$said" &
+        pids+=($!)
+    done
+    for _ in {1..32}; do read -r -u "$said"; done
+    kill -KILL "${pids[@]}"
+    wait 2>/dev/null
+    deliver spool
+    assert_crowd_counted 64
+}

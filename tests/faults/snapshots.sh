@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# A profile that was cut off anywhere compiles, and is within the bound of docs/durability.md.
+
+# shellcheck source=tests/faults/faults.bash
+source "$ROOT/tests/faults/faults.bash"
+# shellcheck source=tests/harness/workloads.bash
+source "$ROOT/tests/harness/workloads.bash"
+
+! is_full_run || time_limit 3600
+
+assert_gcov_is_sane() { # GCDA...
+    gcov --stdout --branch-counts --branch-probabilities "$@" >gcov.txt
+    assert_lacks gcov.txt '^ *(-[0-9]+|[0-9]{12,})\*?:|(taken|returned|called) (-|[0-9]{12,})'
+}
+
+build_winding() { # FLAG...
+    arctally gcc "${PROFILING[@]}" "$@" -c "$FAULTS/winding.c"
+    arctally gcc "${PROFILING[@]}" winding.o -o winding
+}
+
+# With -fopt-info GCC also tells of the value counters that it had to correct.
+assert_winding_is_sound() { # FLAG...
+    gcc -O2 -pthread "$@" -fprofile-use -Werror -Wmissing-profile -fopt-info-missed=notes.txt \
+        -S "$FAULTS/winding.c" -o winding.s
+    assert_lacks notes.txt 'correcting|corrupted'
+    assert_gcov_is_sane winding.gcda
+}
+
+arcs_of() { # GCDA: one counter a line.
+    gcov-dump -l "$1" | awk '/COUNTERS|FUNCTION/ { are_arcs = /COUNTERS arcs/; next }
+        are_arcs { for (i = 3; i <= NF; i++) print $i }'
+}
+
+largest_difference() { # FILE FILE, of numbers
+    paste "$1" "$2" | awk '{ d = $1 - $2; if (d < 0) d = -d; if (d > most) most = d }
+        NF != 2 { most = "unequal lengths"; exit }
+        END { print NR ? most ? most : 0 : "no counters" }'
+}
+
+# Each distinct state of the file, taken alone. CI compiles every fifth. The truth moves by at most
+# a few inlined copies at a step, and winding.c has at most 5 frames open, so a larger jump between
+# neighbours would show an error past the bound.
+each_instruction() { # FLAG...
+    local state number=0
+    build_winding "$@"
+    gcc -O2 "$FAULTS/stepper.c" -o stepper
+    # shellcheck disable=SC2016 # For the stepper's shell.
+    ARCTALLY_DIR=spool ./stepper ./winding 'cp -r spool "state.$(printf %04d $(ls | wc -l))"'
+    for state in state.*; do
+        rm -f winding.gcda
+        deliver "$state"
+        if is_full_run || ((number % 5 == 0)); then assert_winding_is_sound "$@"; fi
+        arcs_of winding.gcda >now
+        ((number++ == 0)) || assert_between 0 5 "$(largest_difference before now)" "jump at $state"
+        mv now before
+    done
+    assert_between 40 1000 "$number" states
+}
+
+define_test each_instruction_O2 each_instruction -O2
+if is_full_run; then
+    define_test each_instruction_O0 each_instruction -O0
+    define_test each_instruction_O3 each_instruction -O3
+    define_test each_instruction_fPIC each_instruction -fPIC
+fi
+
+# The truth comes from a second run, which takes as many turns and flushes only at its end. Each of
+# 2 threads has at most 5 frames open.
+test_thousand_flushes() {
+    local turns
+    build_winding
+    ./winding 2 1000 >turns.txt
+    assert_winding_is_sound
+    assert_eq 1 "$(runs_of winding.gcda)" runs
+    arcs_of winding.gcda >flushed
+    rm winding.gcda
+    mapfile -t turns <turns.txt
+    ./winding 2 0 "${turns[@]}" >/dev/null
+    arcs_of winding.gcda >truth
+    assert_between 0 10 "$(largest_difference truth flushed)" "the error after 1000 flushes"
+}
+
+test_merges_of_a_running_process() {
+    local turns merges=0
+    build_winding
+    ARCTALLY_DIR=spool ./winding 2 5000 >turns.txt &
+    until compgen -G 'spool/*/*.dyn' >/dev/null; do sleep 0.01; done
+    while [[ ! -s turns.txt ]]; do
+        deliver spool
+        ((merges++ % 10)) || [[ ! -e winding.gcda ]] || assert_winding_is_sound
+    done
+    wait $!
+    deliver spool
+    assert_winding_is_sound
+    arcs_of winding.gcda >merged
+    rm winding.gcda
+    mapfile -t turns <turns.txt
+    ./winding 2 0 "${turns[@]}" >/dev/null
+    arcs_of winding.gcda >truth
+    assert_between 0 10 "$(largest_difference truth merged)" "the error after $merges merges"
+}
+
+# Each run is judged alone, since other runs' counts could hide its faults. SIGKILL goes to spool
+# mode and SIGTERM to direct mode.
+killed_at_random() { # WORKLOAD RUNS FULL-RUNS
+    local run runs=$2 pid status
+    ! is_full_run || runs=$3
+    build_workload "$1" arctally gcc "${PROFILING[@]}"
+    RANDOM=1
+    for ((run = 0; run < runs; run++)); do
+        rm -rf spool ./*.gcda
+        if ((run % 4 == 3)); then
+            ./program 8 &
+        else
+            ARCTALLY_DIR=spool ./program 8 &
+        fi
+        pid=$! status=0
+        until (($(find "/proc/$pid/task" -maxdepth 1 | wc -l) > 2)); do :; done
+        sleep "0.$(printf %03d $((RANDOM % 200)))"
+        kill "-$((run % 4 == 3 ? 15 : 9))" "$pid"
+        wait "$pid" 2>/dev/null || status=$?
+        assert_eq $((run % 4 == 3 ? 143 : 137)) "$status" "the status of run $run"
+        [[ ! -d spool ]] || deliver spool
+        compile_workload "$1" gcc -O2 -pthread -fprofile-use -Werror -Wmissing-profile
+        assert_gcov_is_sane ./*.gcda
+    done
+}
+
+define_test zlib_killed_at_random killed_at_random compress 4 200
+! is_full_run || define_test json_killed_at_random killed_at_random json 0 20
