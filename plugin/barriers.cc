@@ -4,8 +4,10 @@
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 const char returns_attribute[] = "arctally returns";
 
@@ -77,7 +79,7 @@ bool may_always_return(cgraph_node *caller,
     if (!fun || !fun->cfg || TREE_THIS_VOLATILE(caller->decl) || fun->has_nonlocal_label)
         return false;
     basic_block block;
-    FOR_EACH_BB_FN (block, fun) {
+    FOR_EACH_BB_FN(block, fun) {
         for (gimple *statement : statements_of(block)) {
             /* An exception goes on only if a callee threw one. */
             if (gimple_code(statement) == GIMPLE_RESX || !is_barrier(fun, statement))
@@ -108,11 +110,11 @@ std::vector<basic_block> endless_blocks(function *fun)
     std::vector<bool> ends(last_basic_block_for_fn(fun));
     std::vector<basic_block> endless;
     basic_block block;
-    FOR_ALL_BB_FN (block, fun)
+    FOR_ALL_BB_FN(block, fun)
         if (EDGE_COUNT(block->succs) == 0)
             reach_backwards(block, ends);
     std::vector<bool> passed(ends.size());
-    FOR_EACH_BB_FN (block, fun) {
+    FOR_EACH_BB_FN(block, fun) {
         if (ends[block->index])
             continue;
         basic_block inside = block;
@@ -130,7 +132,7 @@ void find_returning_functions()
     std::unordered_map<cgraph_node *, std::vector<cgraph_node *>> callers;
     std::set<cgraph_node *> doubted;
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
         if (!may_always_return(node, callers))
             doubted.insert(node);
     for (std::vector<cgraph_node *> pending(doubted.begin(), doubted.end()); !pending.empty();) {
@@ -140,7 +142,7 @@ void find_returning_functions()
             if (doubted.insert(caller).second)
                 pending.push_back(caller);
     }
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
         if (!doubted.count(node))
             add_attribute(node->decl, returns_attribute, {});
 }

@@ -6,7 +6,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 bool is_barrier(function *fun, gimple *statement);
 

@@ -4,12 +4,15 @@
 #include "plugin/barriers.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 const double turns_per_loop = 8;
 
-/* With no guesses from GCC: all ways out of a block are alike, except that loops are seldom left. */
+/* With no guesses from GCC: all ways out of a block are alike, except that loops are seldom left.
+ */
 double weight_of(edge way)
 {
     if (way->flags & EDGE_EH || EDGE_COUNT(way->dest->succs) == 0)
@@ -55,7 +58,7 @@ frequencies::frequencies(function *fun) : blocks(last_basic_block_for_fn(fun), 1
         return;
     }
     basic_block block;
-    FOR_EACH_BB_FN (block, fun)
+    FOR_EACH_BB_FN(block, fun)
         if (block->count.initialized_p())
             blocks[block->index] = block->count.to_sreal_scale(entry).to_double();
 }

@@ -3,8 +3,10 @@
 
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 /* What a link-time optimiser with no plugin will be left asking for. */
 const char missing_function[] = "__arctally_link_with_the_plugin_when_using_flto";
@@ -60,7 +62,8 @@ covered_function read_function(tree variable, uint32_t kinds)
 tree find_gcov_info()
 {
     varpool_node *node;
-    FOR_EACH_DEFINED_VARIABLE (node) {
+    FOR_EACH_DEFINED_VARIABLE(node)
+    {
         const char *name = name_of(node->decl);
         if (name[0] == '*' && strstr(name, "LPBX0"))
             return node->decl;
@@ -81,7 +84,7 @@ std::vector<cgraph_node *> registration_functions()
 {
     std::vector<cgraph_node *> found;
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node)
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
         if (registration_call(node))
             found.push_back(node);
     return found;
@@ -155,7 +158,7 @@ void finish_registration(function *fun)
         return;
     bool found = false, does_more = false;
     basic_block block;
-    FOR_EACH_BB_FN (block, fun) {
+    FOR_EACH_BB_FN(block, fun) {
         for (gimple *statement : statements_of(block)) {
             if (starts_with(callee_name(statement), missing_function)) {
                 remove_statement(statement);

@@ -5,8 +5,10 @@
 #include "plugin/survey.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 /* All that is known of a function. With either part missing, the table has just its counters. */
 struct description {
@@ -15,9 +17,13 @@ struct description {
 };
 
 /* Numbers strings in sorted order. All are added before any is asked for. */
-class string_table {
-public:
-    void add(const char *text) { numbers[plain(text)]; }
+class string_table
+{
+  public:
+    void add(const char *text)
+    {
+        numbers[plain(text)];
+    }
 
     std::string encode(encoder &out)
     {
@@ -31,14 +37,23 @@ public:
         return out.take();
     }
 
-    uint32_t operator[](const char *text) const { return numbers.find(plain(text))->second; }
+    uint32_t operator[](const char *text) const
+    {
+        return numbers.find(plain(text))->second;
+    }
 
-private:
+  private:
     /* A star tells GCC to take an assembler name as it is. */
-    static const char *plain(const char *text) { return text + (text[0] == '*'); }
+    static const char *plain(const char *text)
+    {
+        return text + (text[0] == '*');
+    }
 
     struct in_order {
-        bool operator()(const char *a, const char *b) const { return a != b && strcmp(a, b) < 0; }
+        bool operator()(const char *a, const char *b) const
+        {
+            return a != b && strcmp(a, b) < 0;
+        }
     };
     std::map<const char *, uint32_t, in_order> numbers;
 };
@@ -119,8 +134,9 @@ std::string encode_graph(encoder &out, description function, const table_functio
     const uint32_t block_count = function.noted->block_count;
     const auto counted =
         std::count_if(arcs.begin(), arcs.end(), [](const graph_arc &arc) { return arc.counted; });
-    const bool is_sorted = std::is_sorted(
-        arcs.begin(), arcs.end(), [](const graph_arc &a, const graph_arc &b) { return a.from < b.from; });
+    const bool is_sorted =
+        std::is_sorted(arcs.begin(), arcs.end(),
+                       [](const graph_arc &a, const graph_arc &b) { return a.from < b.from; });
     if (arcs.size() < 2 || counted != head.words[COUNTER_ARCS] || !is_sorted)
         return "";
 
@@ -128,8 +144,8 @@ std::string encode_graph(encoder &out, description function, const table_functio
     for (const uint32_t block : function.surveyed->blocks_ending_with_call)
         if (block < block_count)
             ends_with_call[block] = true;
-    graph encoded = {block_count, static_cast<uint32_t>(arcs.size()), arcs.data(),
-                     ends_with_call.get(), {}};
+    graph encoded = {
+        block_count, static_cast<uint32_t>(arcs.size()), arcs.data(), ends_with_call.get(), {}};
     std::vector<uint32_t> site_blocks[COUNTER_KINDS];
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         site_blocks[kind].assign(graph_site_count(&head, kind), GRAPH_ENTRY);
@@ -161,7 +177,8 @@ std::string encode_table(const coverage_info &info)
         table_function function = info.functions[i].head;
         if (descriptions[i].noted) {
             function.graph = span_of(blobs[2 * i] = encode_graph(out, descriptions[i], function));
-            function.notes = span_of(blobs[2 * i + 1] = encode_notes(out, descriptions[i], strings));
+            function.notes =
+                span_of(blobs[2 * i + 1] = encode_notes(out, descriptions[i], strings));
         }
         functions.push_back(function);
     }
@@ -197,7 +214,8 @@ uint64_t describe_object(const coverage_info &info, const char *directory)
     text += "\t.pushsection .rodata.arctally,\"a\"\n"
             "\t.hidden " ABI_VERSION_SYMBOL "\n"
             "\t.4byte " ABI_VERSION_SYMBOL " - .\n1:\n";
-    text += data_directives(bytes) + (directory ? define_directory(directory) : "") + "\t.popsection";
+    text +=
+        data_directives(bytes) + (directory ? define_directory(directory) : "") + "\t.popsection";
     symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
     return id;
 }

@@ -6,7 +6,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 /* Code that runs only if `condition` is not 0, which is seldom. */
 struct rare_path {
@@ -14,8 +15,9 @@ struct rare_path {
     gimple_seq code = nullptr;
 };
 
-class emitter {
-public:
+class emitter
+{
+  public:
     virtual ~emitter() = default;
 
     /* Finds the shard, at the function's entry. */
@@ -30,7 +32,8 @@ public:
 
     /* The two tests of an abi_site, which call the runtime's function of this name. */
     virtual rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) = 0;
-    virtual rare_path count_down(gimple_seq *code, uint32_t word, tree value, const char *sample) = 0;
+    virtual rare_path count_down(gimple_seq *code, uint32_t word, tree value,
+                                 const char *sample) = 0;
 };
 
 /* One instruction for each count. For x86-64 executables. */

@@ -5,8 +5,10 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 tree declarations; /* A list, by name. */
 
@@ -70,8 +72,9 @@ void store(gimple_seq *code, tree place, tree value)
     gimple_seq_add_stmt(code, gimple_build_assign(place, value));
 }
 
-class portable_emitter final : public emitter {
-public:
+class portable_emitter final : public emitter
+{
+  public:
     explicit portable_emitter(bool is_unshared) : unshared(is_unshared)
     {
         tree word = build_distinct_type_copy(uint64_type_node);
@@ -91,7 +94,8 @@ public:
         set_base(code, offset);
         rare_path rare = {compute(code, EQ_EXPR, offset, number(0))};
         gcall *attach = gimple_build_call(
-            runtime_function("__arctally_attach", build_function_type_list(uint64_type_node, NULL_TREE)),
+            runtime_function("__arctally_attach",
+                             build_function_type_list(uint64_type_node, NULL_TREE)),
             0);
         gimple_call_set_lhs(attach, make_ssa_name(uint64_type_node));
         gimple_seq_add_stmt(&rare.code, attach);
@@ -119,7 +123,8 @@ public:
     rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount) override
     {
         tree shard = load(code, base);
-        rare_path rare = {compute(code, LT_EXPR, update(code, shard, word, MINUS_EXPR, amount), amount)};
+        rare_path rare = {
+            compute(code, LT_EXPR, update(code, shard, word, MINUS_EXPR, amount), amount)};
         tree clock = variable("__arctally_clock", uint64_type_node);
         tree time = compute(&rare.code, PLUS_EXPR, load(&rare.code, clock), number(1));
         store(&rare.code, clock, time);
@@ -146,24 +151,27 @@ public:
         return rare;
     }
 
-private:
+  private:
     void set_base(gimple_seq *code, tree offset) const
     {
         tree counters = variable("*" UNIT_COUNTERS, build_array_type(uint64_type_node, NULL_TREE));
         tree address = gimple_convert(code, uint64_type_node, build_fold_addr_expr(counters));
-        address = compute(code, PLUS_EXPR, address, compute(code, BIT_XOR_EXPR, offset, number(ABI_ATTACHED)));
+        address = compute(code, PLUS_EXPR, address,
+                          compute(code, BIT_XOR_EXPR, offset, number(ABI_ATTACHED)));
         store(code, base, gimple_convert(code, ptr_type_node, address));
     }
 
     tree memory(tree shard, uint32_t word, tree type = uint64_type_node, size_t bytes = 0) const
     {
-        tree place = build2(MEM_REF, type, shard, build_int_cstu(alias_type, 8 * size_t(word) + bytes));
+        tree place =
+            build2(MEM_REF, type, shard, build_int_cstu(alias_type, 8 * size_t(word) + bytes));
         TREE_THIS_VOLATILE(place) = TREE_THIS_NOTRAP(place) = 1;
         return place;
     }
 
     /* Returns what the word held. */
-    tree update(gimple_seq *code, tree shard, uint32_t word, tree_code operation, tree operand) const
+    tree update(gimple_seq *code, tree shard, uint32_t word, tree_code operation,
+                tree operand) const
     {
         tree before = load(code, memory(shard, word));
         store(code, memory(shard, word), compute(code, operation, before, operand));
@@ -172,7 +180,8 @@ private:
 
     static void call(gimple_seq *code, tree shard, uint32_t word, tree value, const char *name)
     {
-        tree type = build_function_type_list(void_type_node, ptr_type_node, uint64_type_node, NULL_TREE);
+        tree type =
+            build_function_type_list(void_type_node, ptr_type_node, uint64_type_node, NULL_TREE);
         tree site = compute(code, POINTER_PLUS_EXPR, shard, size_int(8 * size_t(word)));
         gimple_seq_add_stmt(code, gimple_build_call(runtime_function(name, type), 2, site, value));
     }
@@ -185,7 +194,8 @@ private:
 } // namespace
 
 const ggc_root_tab portable_emitter_roots[] = {
-    {&declarations, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
+    {&declarations, 1, sizeof(tree), &gt_ggc_mx_tree_node, &gt_pch_nx_tree_node},
+    LAST_GGC_ROOT_TAB};
 
 std::unique_ptr<emitter> make_portable_emitter(bool unshared)
 {

@@ -5,15 +5,20 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 const char skip_red_zone[] = "leaq -128(%%rsp), %%rsp\n\t";
 
 /* Through %gs, or from a register that holds the address of this unit's counters in the shard. */
-class x86_emitter final : public emitter {
-public:
-    x86_emitter(tree base_register, bool is_unshared) : base(base_register), unshared(is_unshared) {}
+class x86_emitter final : public emitter
+{
+  public:
+    x86_emitter(tree base_register, bool is_unshared) : base(base_register), unshared(is_unshared)
+    {
+    }
 
     rare_path enter(gimple_seq *code) override
     {
@@ -61,7 +66,8 @@ public:
     void count_at(gimple_seq *code, uint32_t word, tree index) override
     {
         if (base)
-            finish(code, assembly("incq " + std::to_string(8 * word) + "(%1,%0,8)").input("r", index));
+            finish(code,
+                   assembly("incq " + std::to_string(8 * word) + "(%1,%0,8)").input("r", index));
         else
             finish(code, assembly("leaq " + address(word, 0) + ", %0\n\tincq %%gs:(%0,%1,8)")
                              .output("=&r", make_ssa_name(ptr_type_node))
@@ -100,7 +106,7 @@ public:
         return rare;
     }
 
-private:
+  private:
     /* `operand` is the number that the base will have: that of the asm's other operands. */
     std::string address(uint32_t word, int operand, size_t bytes = 0) const
     {

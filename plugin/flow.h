@@ -9,7 +9,8 @@
 #include <cstdint>
 #include <vector>
 
-namespace arctally {
+namespace arctally
+{
 
 /* A word of an object's tally. */
 struct gcc_counter {

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-namespace arctally {
+namespace arctally
+{
 
 void layout_writer::write_target(writer *out, position &last, gcc_counter counter, unsigned flags)
 {
@@ -51,7 +52,8 @@ std::vector<uint32_t> layout_writer::add_routine(const std::vector<flow_arc> &ar
     for (auto link = plan.tree.rbegin(); link != plan.tree.rend(); ++link) {
         const uint32_t child = std::max(link->from, link->to);
         const uint32_t parent = std::min(link->from, link->to);
-        writer_varint(out, uint64_t(child - parent) << 1 | (link->to == parent ? LAYOUT_TO_PARENT : 0));
+        writer_varint(out,
+                      uint64_t(child - parent) << 1 | (link->to == parent ? LAYOUT_TO_PARENT : 0));
         write_targets(last, arcs[link->arc].targets);
     }
     writer_varint(records.get(), uint64_t(word_count - first_word) << 1);

@@ -6,17 +6,19 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 /* The loader calls these while it relocates; in a static program, before TLS exists. */
 bool is_ifunc_resolver(function *fun)
 {
     cgraph_node *node = cgraph_node::get(fun->decl);
     ipa_ref *alias;
-    FOR_EACH_ALIAS (node, alias)
-        if (alias->referring->ifunc_resolver)
-            return true;
+    FOR_EACH_ALIAS(node, alias)
+    if (alias->referring->ifunc_resolver)
+        return true;
     return false;
 }
 
@@ -34,7 +36,8 @@ void insert(gimple *place, gimple_seq code, const rare_path &rare = {})
     gsi_insert_seq_before(&at, code, GSI_SAME_STMT);
     if (!rare.condition)
         return;
-    gcond *test = gimple_build_cond(NE_EXPR, rare.condition, boolean_false_node, NULL_TREE, NULL_TREE);
+    gcond *test =
+        gimple_build_cond(NE_EXPR, rare.condition, boolean_false_node, NULL_TREE, NULL_TREE);
     gsi_insert_before(&at, test, GSI_SAME_STMT);
     basic_block head = gimple_bb(test);
     edge usual = split_block(head, test);
@@ -76,18 +79,20 @@ tree interval_index(gimple_seq *code, tree value)
 
 void lower_site(emitter &emit, gimple *place, const marker &marked, gimple_seq code, tree value)
 {
-    const uint32_t word = current_unit().layout.slot(marked.counter, slot_kind::site, ABI_SITE_WORDS);
+    const uint32_t word =
+        current_unit().layout.slot(marked.counter, slot_kind::site, ABI_SITE_WORDS);
     const bool is_sampled =
         marked.what == operation::sampled_topn || marked.what == operation::sampled_indirect;
-    const bool is_call = marked.what == operation::indirect || marked.what == operation::sampled_indirect;
+    const bool is_call =
+        marked.what == operation::indirect || marked.what == operation::sampled_indirect;
     if (is_sampled) {
         const rare_path rare = emit.count_down(
             &code, word, value, is_call ? "__arctally_indirect_sample" : "__arctally_topn_sample");
         insert(place, code, rare);
         return;
     }
-    const rare_path rare =
-        emit.compare(&code, word, value, is_call ? "__arctally_indirect_miss" : "__arctally_topn_miss");
+    const rare_path rare = emit.compare(
+        &code, word, value, is_call ? "__arctally_indirect_miss" : "__arctally_topn_miss");
     insert(place, code, rare);
     gimple_seq total = nullptr;
     emit.add(&total, word + offsetof(abi_site, total) / 8, number(1));
@@ -138,7 +143,8 @@ void lower_entry(function *fun, emitter &emit)
     const rare_path rare = emit.enter(&code);
     if (!code)
         return;
-    gimple_stmt_iterator at = gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun))));
+    gimple_stmt_iterator at =
+        gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun))));
     gimple *place = gimple_build_nop();
     gsi_insert_after(&at, place, GSI_NEW_STMT);
     insert(place, code, rare);
@@ -151,7 +157,7 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
 {
     std::vector<gimple *> places;
     basic_block block;
-    FOR_EACH_BB_FN (block, fun)
+    FOR_EACH_BB_FN(block, fun)
         for (gimple *statement : statements_of(block))
             if (is_marker(statement) || chords.count(statement))
                 places.push_back(statement);

@@ -5,7 +5,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 struct chord_update {
     uint32_t word;

@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* No pattern is matched. GCC only ever adds to a counter or sets bits in it, so if every load of one
- * gives 0, what is then stored is the update itself. */
+/* No pattern is matched. GCC only ever adds to a counter or sets bits in it, so if every load of
+ * one gives 0, what is then stored is the update itself. */
 #include "plugin/mark.h"
 
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 const char array_attribute[] = "arctally counters";
 
@@ -35,7 +37,10 @@ struct claimed_word {
     }
     claimed_word() = default;
 
-    bool is_counter() const { return kind != COUNTER_KINDS; }
+    bool is_counter() const
+    {
+        return kind != COUNTER_KINDS;
+    }
 
     void mark(gimple *before, operation what, tree value = NULL_TREE, uint32_t offset = 0) const
     {
@@ -78,7 +83,8 @@ void replace_store(gimple *statement, const claimed_word &word)
     if (word.kind == COUNTER_ARCS && integer_onep(update))
         word.mark(statement, operation::count);
     else if (word.kind != COUNTER_FIRST_RUN)
-        word.mark(statement, counter_is_sum(word.kind) ? operation::add : operation::set_bits, update);
+        word.mark(statement, counter_is_sum(word.kind) ? operation::add : operation::set_bits,
+                  update);
     remove_statement(statement);
     if (is_constant && has_zero_uses(value))
         remove_statement(definition);
@@ -124,7 +130,8 @@ bool replace_update(gimple *statement, claimed_word &site)
     } else if (word.is_call_record) {
         tree value = gimple_assign_rhs1(statement);
         if (site.is_counter())
-            site.mark(statement, site.fast ? operation::sampled_indirect : operation::indirect, value);
+            site.mark(statement, site.fast ? operation::sampled_indirect : operation::indirect,
+                      value);
         site = site.is_counter() ? claimed_word() : claimed_word(value);
         remove_statement(statement);
     }
@@ -135,10 +142,11 @@ bool replace_update(gimple *statement, claimed_word &site)
 void claim_call_record()
 {
     varpool_node *node;
-    FOR_EACH_VARIABLE (node) {
+    FOR_EACH_VARIABLE(node) {
         if (DECL_ARTIFICIAL(node->decl) && strcmp(name_of(node->decl), gcc_call_record) == 0) {
             add_attribute(node->decl, call_record_attribute, {});
-            symtab->change_decl_assembler_name(node->decl, get_identifier("__arctally_call_record"));
+            symtab->change_decl_assembler_name(node->decl,
+                                               get_identifier("__arctally_call_record"));
         }
     }
 }
@@ -163,10 +171,10 @@ bool mark_function(function *fun)
 {
     bool changed = false;
     basic_block block;
-    FOR_EACH_BB_FN (block, fun)
+    FOR_EACH_BB_FN(block, fun)
         for (gimple *statement : statements_of(block))
             changed |= replace_load(statement);
-    FOR_EACH_BB_FN (block, fun) {
+    FOR_EACH_BB_FN(block, fun) {
         claimed_word site;
         for (gimple *statement : statements_of(block))
             changed |= replace_update(statement, site);
@@ -177,7 +185,7 @@ bool mark_function(function *fun)
 void mark_all_functions(const coverage_info &info)
 {
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY (node) {
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
         push_cfun(DECL_STRUCT_FUNCTION(node->decl));
         if (mark_function(cfun)) {
             cleanup_tree_cfg(TODO_update_ssa);

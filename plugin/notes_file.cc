@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/notes_file.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 std::string temporary;
 std::ifstream file;
@@ -17,7 +19,10 @@ void remove_temporary()
 
 /* For a compiler that only preprocesses. */
 struct at_exit {
-    ~at_exit() { remove_temporary(); }
+    ~at_exit()
+    {
+        remove_temporary();
+    }
 } clean_up;
 
 void read_record(const gcno &notes, gcno_record &record, noted_function &function)
@@ -26,8 +31,8 @@ void read_record(const gcno &notes, gcno_record &record, noted_function &functio
         function.block_count = record.count;
     } else if (record.raw.tag == TAG_ARCS) {
         for (gcno_arc arc; gcno_next_arc(&record, &arc);)
-            function.arcs.push_back({record.block, arc.to, !(arc.flags & GCNO_ON_TREE),
-                                     (arc.flags & GCNO_FAKE) != 0});
+            function.arcs.push_back(
+                {record.block, arc.to, !(arc.flags & GCNO_ON_TREE), (arc.flags & GCNO_FAKE) != 0});
     } else if (record.raw.tag == TAG_LINES) {
         for (gcno_line line = {}; gcno_next_line(&notes, &record, &line);)
             if (line.line && line.file)
@@ -76,7 +81,8 @@ std::multimap<uint32_t, noted_function> read_notes_file()
     noted_function *function = nullptr;
     for (gcno_record record; gcno_next(&notes, &record);) {
         if (record.raw.tag == TAG_FUNCTION)
-            function = &functions.insert({record.function.ident, {record.function, 0, {}, {}}})->second;
+            function =
+                &functions.insert({record.function.ident, {record.function, 0, {}, {}}})->second;
         else if (function)
             read_record(notes, record, *function);
     }

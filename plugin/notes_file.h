@@ -6,7 +6,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 struct source_line {
     uint32_t block;

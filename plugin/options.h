@@ -5,7 +5,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 enum class profile_mode { none, arcs, coverage, pgo };
 

@@ -10,8 +10,10 @@
 #include "plugin/tag.h"
 #include "plugin/unit.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 options settings;
 bool takes_over;
@@ -77,8 +79,9 @@ pass_data describe_pass(opt_pass_type type, const char *name)
 }
 
 /* Only its summary stage does anything: that is the first point after GCC builds its gcov_info. */
-class object_pass final : public ipa_opt_pass_d {
-public:
+class object_pass final : public ipa_opt_pass_d
+{
+  public:
     object_pass()
         : ipa_opt_pass_d(describe_pass(IPA_PASS, "arctally"), g, take_over_object, nullptr, nullptr,
                          nullptr, nullptr, nullptr, 0, nullptr, nullptr)
@@ -86,12 +89,18 @@ public:
     }
 };
 
-template <typename base> class function_pass final : public base {
-public:
-    function_pass(const pass_data &data, unsigned (*work)(function *)) : base(data, g), run(work) {}
-    unsigned execute(function *fun) override { return run(fun); }
+template <typename base> class function_pass final : public base
+{
+  public:
+    function_pass(const pass_data &data, unsigned (*work)(function *)) : base(data, g), run(work)
+    {
+    }
+    unsigned execute(function *fun) override
+    {
+        return run(fun);
+    }
 
-private:
+  private:
     unsigned (*run)(function *);
 };
 
@@ -115,7 +124,8 @@ void register_passes(const char *plugin_name, const options &chosen)
     put_before("ehdisp", gimple_pass("arctally_mark", mark));
     put_before("fix_loops", gimple_pass("arctally_place", place_before_loops));
     put_before("sanopt", gimple_pass("arctally_place0", place_unoptimised));
-    put_before("final", new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_tag"), tag));
+    put_before("final",
+               new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_tag"), tag));
 }
 
 } // namespace arctally

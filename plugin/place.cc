@@ -8,8 +8,10 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 /* More than this many would take the registers that the loop needs. */
 const unsigned most_accumulators = 3;
@@ -17,7 +19,7 @@ const unsigned most_accumulators = 3;
 bool has_markers(function *fun)
 {
     basic_block block;
-    FOR_EACH_BB_FN (block, fun)
+    FOR_EACH_BB_FN(block, fun)
         for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             if (is_marker(gsi_stmt(at)))
                 return true;

@@ -5,8 +5,10 @@
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 /* A counter that needs a block to itself needs a jump as well. */
 const double own_block_cost = 1.5;
@@ -24,8 +26,9 @@ bool is_count(gimple *statement)
     return is_marker(statement) && !gimple_asm_ninputs(as_a<gasm *>(statement));
 }
 
-class builder {
-public:
+class builder
+{
+  public:
     builder(function *owner, const tight_loops &tight)
         : fun(owner), loops(tight), frequency(owner), entrances(last_basic_block_for_fn(owner)),
           exits(entrances.size())
@@ -35,23 +38,23 @@ public:
     segment_graph build()
     {
         basic_block block;
-        FOR_EACH_BB_FN (block, fun)
+        FOR_EACH_BB_FN(block, fun)
             if (!bb_has_abnormal_pred(block) && !bb_has_eh_pred(block))
                 entrances[block->index] = graph.node_count++;
         for (basic_block endless : endless_blocks(fun)) {
             entrances[endless->index] = outside;
             graph.always_returns = false;
         }
-        FOR_EACH_BB_FN (block, fun)
+        FOR_EACH_BB_FN(block, fun)
             add_block(block);
-        FOR_ALL_BB_FN (block, fun)
+        FOR_ALL_BB_FN(block, fun)
             for (edge way : block->succs)
                 if (!is_abnormal(way) && way->dest->index != EXIT_BLOCK)
                     add_edge(way);
         return std::move(graph);
     }
 
-private:
+  private:
     void start_segment(basic_block block, gimple *after, uint32_t from, double cost)
     {
         graph.arcs.push_back({from, outside, cost, false, {}});
@@ -66,7 +69,8 @@ private:
         const bool stamps = marked.what == operation::first_run;
         if (stamps && called_since_stamp) {
             graph.arcs.back().to = graph.node_count;
-            start_segment(gimple_bb(statement), statement, graph.node_count++, graph.arcs.back().cost);
+            start_segment(gimple_bb(statement), statement, graph.node_count++,
+                          graph.arcs.back().cost);
         }
         flow_arc &arc = graph.arcs.back();
         if (arc.targets.empty() || (stamps && !arc.stamped))
@@ -127,7 +131,8 @@ private:
         if (single_pred_p(way->dest))
             cost = std::max(cost, costs[way->dest->index]);
         const tight_loop *loop = loops.around(way->src);
-        graph.arcs.push_back({exits[way->src->index], entrances[way->dest->index], cost, false, {}});
+        graph.arcs.push_back(
+            {exits[way->src->index], entrances[way->dest->index], cost, false, {}});
         graph.places.push_back({nullptr, nullptr, way, loop && way != loop->exit ? loop : nullptr});
     }
 

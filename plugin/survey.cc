@@ -5,8 +5,10 @@
 #include "plugin/tag.h"
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 void (*target_hook)(tree);
 tree last_function;
@@ -21,8 +23,9 @@ unsigned kind_of(tree variable)
     return starts_with(name, "__gcov") && ISDIGIT(name[6]) ? name[6] - '0' : int(COUNTER_KINDS);
 }
 
-class surveyor {
-public:
+class surveyor
+{
+  public:
     void visit(basic_block block)
     {
         bool ends_with_call = false;
@@ -44,7 +47,7 @@ public:
     tree arcs = NULL_TREE;
     bool tests_constants = false;
 
-private:
+  private:
     void note_site(variable_word word, basic_block block)
     {
         const unsigned kind = kind_of(word.variable);
@@ -105,7 +108,7 @@ void survey_function(tree decl)
         return;
     surveyor looking;
     basic_block block;
-    FOR_EACH_BB_FN (block, fun)
+    FOR_EACH_BB_FN(block, fun)
         looking.visit(block);
     if (!looking.arcs)
         return;

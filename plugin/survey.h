@@ -8,7 +8,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 struct surveyed_call {
     uint32_t block;
@@ -33,7 +34,8 @@ void start_surveys();
 const survey *find_survey(tree arcs);
 
 /* Whether what the inliner decides could change some count. It does when a function has a copy in
- * another object, since only the inlined calls count in this one; and through __builtin_constant_p. */
+ * another object, since only the inlined calls count in this one; and through __builtin_constant_p.
+ */
 bool inlining_affects_counts();
 
 } // namespace arctally

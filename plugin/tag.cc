@@ -3,8 +3,10 @@
 
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 const char id_attribute[] = "arctally id";
 

@@ -6,7 +6,8 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally {
+namespace arctally
+{
 
 void request_tag(tree function, uint32_t profile_id);
 

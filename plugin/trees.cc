@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/trees.h"
 
-namespace arctally {
-namespace {
+namespace arctally
+{
+namespace
+{
 
 tree string_tree(const char *text)
 {
@@ -65,7 +67,8 @@ variable_word word_of(tree operand)
 std::vector<gimple *> statements_of(basic_block block)
 {
     std::vector<gimple *> statements;
-    for (auto at = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+    for (auto at = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(at);
+         gsi_next_nondebug(&at))
         statements.push_back(gsi_stmt(at));
     return statements;
 }

@@ -3,7 +3,8 @@
 
 #include "plugin/trees.h"
 
-namespace arctally {
+namespace arctally
+{
 
 unit &current_unit()
 {

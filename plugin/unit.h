@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The block of counters of the assembly file being written: an object, or with -flto a partition. */
+/* The block of counters of the assembly file being written: an object, or with -flto a partition.
+ */
 #ifndef ARCTALLY_PLUGIN_UNIT_H
 #define ARCTALLY_PLUGIN_UNIT_H
 
 #include "plugin/layout_writer.h"
 
-namespace arctally {
+namespace arctally
+{
 
 /* Local labels: the counters, and a word that holds their address plus ABI_ATTACHED. */
 #define UNIT_COUNTERS ".Larctally_counters"

@@ -82,9 +82,10 @@ static void read_calls(struct cursor *cursor, const struct table_function *funct
         read_place(cursor, &place, string_count, block_count);
         uint32_t code = cursor_below(cursor, UINT32_MAX);
         struct notes_call call = {place.block, place.file, place.line, code & 3, code >> 2};
-        uint32_t bound = call.kind == CALL_DIRECT     ? string_count
-                         : call.kind == CALL_PROFILED ? function->words[COUNTER_INDIRECT] / TOPN_WORDS
-                                                      : call.kind == CALL_UNKNOWN;
+        uint32_t bound = call.kind == CALL_DIRECT ? string_count
+                         : call.kind == CALL_PROFILED
+                             ? function->words[COUNTER_INDIRECT] / TOPN_WORDS
+                             : call.kind == CALL_UNKNOWN;
         if (call.callee >= bound)
             cursor_fail(cursor, "a call's target is missing");
         notes->calls[i] = call;
@@ -127,8 +128,8 @@ void notes_write(struct writer *writer, const struct notes *notes)
     writer_varint(writer, notes->line);
     writer_signed(writer, (int64_t)notes->end_line - notes->line);
     writer_varint(writer, notes->profile_id);
-    writer_varint(writer, (notes->artificial ? IS_ARTIFICIAL : 0U) |
-                              (notes->is_public ? IS_PUBLIC : 0U));
+    writer_varint(writer,
+                  (notes->artificial ? IS_ARTIFICIAL : 0U) | (notes->is_public ? IS_PUBLIC : 0U));
     writer_varint(writer, notes->line_count);
     writer_varint(writer, notes->call_count);
 

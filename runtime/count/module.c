@@ -7,12 +7,14 @@
 #include "runtime/count/target.h"
 
 /* The linker defines the bounds of a section whose name is an identifier. The runtime adds an
- * empty piece to each, so that they exist, and are this module's own, even with no object of ours. */
-#define SECTION(type, name, section, flags)                                                        \
-    __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection");                         \
-    extern type name##_start[] __asm__("__start_" section)                                         \
-        __attribute__((weak, visibility("hidden")));                                               \
-    extern type name##_stop[] __asm__("__stop_" section) __attribute__((weak, visibility("hidden")))
+ * empty piece to each, so that they exist, and are this module's own, even with no object of ours.
+ */
+#define SECTION(type, name, section, flags)                                                      \
+    __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection");                       \
+    extern type name##_start[] __asm__("__start_" section)                                       \
+        __attribute__((weak, visibility("hidden")));                                             \
+    extern type name##_stop[] __asm__("__stop_" section) __attribute__((weak, visibility("hidde" \
+                                                                                         "n")))
 
 SECTION(const struct abi_object, objects, ABI_OBJECTS_SECTION, "\"a\",%progbits");
 SECTION(const struct abi_unit, units, ABI_UNITS_SECTION, "\"a\",%progbits");

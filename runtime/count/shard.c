@@ -12,9 +12,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A shard's `owner` is a thread id, or one of these, under a count of how often it changed hands. */
+/* A shard's `owner` is a thread id, or one of these, under a count of how often it changed hands.
+ */
 #define OWNER_NONE UINT32_C(0)
-#define OWNER_UNKNOWN (UINT32_MAX - 1) /* Only a thread with the same thread pointer may take it. */
+#define OWNER_UNKNOWN (UINT32_MAX - 1) /* Only a thread with the same thread pointer may take it. \
+                                        */
 #define OWNER_CHANGING UINT32_MAX
 
 enum {
@@ -130,14 +132,16 @@ static struct shard *inherit(uint32_t owner)
 {
     for (struct shard *shard = shards_first(); shard; shard = shard->next) {
         uint64_t seen = __atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
-        bool is_mine = __atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) == thread_pointer();
+        bool is_mine =
+            __atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) == thread_pointer();
         if ((is_mine || (uint32_t)seen == OWNER_NONE) && take_over(shard, seen, owner))
             return shard;
     }
     return NULL;
 }
 
-/* Asking the kernel needs no hook at a thread's end, where the program's code can always run last. */
+/* Asking the kernel needs no hook at a thread's end, where the program's code can always run last.
+ */
 static bool has_ended(uint32_t owner)
 {
     return owner < OWNER_UNKNOWN && syscall(SYS_tgkill, process, (pid_t)owner, 0) != 0 &&

@@ -23,11 +23,11 @@ struct shard {
     struct shard *next;
     uint64_t *counters; /* The start of its memory. */
     uint8_t *pool;
-    unsigned index;     /* 0, 1, 2... in order of creation. The section itself has none. */
-    bool mapped;        /* Its memory is the backing file's. */
-    size_t pool_used;   /* Bytes. */
-    size_t reserved;    /* Bytes of its memory that may be written. */
-    void *signal_stack; /* For runtime/process, which keeps a thread's alternate stack here. */
+    unsigned index;          /* 0, 1, 2... in order of creation. The section itself has none. */
+    bool mapped;             /* Its memory is the backing file's. */
+    size_t pool_used;        /* Bytes. */
+    size_t reserved;         /* Bytes of its memory that may be written. */
+    void *signal_stack;      /* For runtime/process, which keeps a thread's alternate stack here. */
     uint64_t backing_offset; /* For the backing: where it is in the file. */
     uint64_t owner;
     uintptr_t thread_pointer;

@@ -46,7 +46,7 @@ static const uintptr_t *jump_slot(uintptr_t address)
     else if (code[0] == 0xf2) /* bnd */
         code++;
     if (code[0] == 0xff && code[1] == 0x25) /* jmp *slot(%rip) */
-        return (const uintptr_t *)(code + 6 + (int32_t)*(const loose_u32 *)(code + 2));
+        return (const uintptr_t *)(code + 6 + (int32_t) * (const loose_u32 *)(code + 2));
 #elif defined __aarch64__
     const loose_u32 *code = (const loose_u32 *)address;
     if (code[0] == 0xd503245f) /* bti c */

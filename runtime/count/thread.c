@@ -6,7 +6,8 @@
 #include "runtime/count/module.h"
 
 /* The distance from the counter section to this thread's shard, plus ABI_ATTACHED; 0 before the
- * thread has one. A library may be loaded when static TLS has run out, so it must not demand any. */
+ * thread has one. A library may be loaded when static TLS has run out, so it must not demand any.
+ */
 #ifndef ARCTALLY_SHARED
 __attribute__((tls_model("local-exec")))
 #endif
@@ -35,7 +36,8 @@ uint64_t attach_from_code(void)
 #include <sys/syscall.h>
 
 /* Where thread_offset lies from the thread pointer, if that is the same in all threads. While it is
- * 0, compiled code reads the thread pointer itself, which looks like no shard, and calls `enter`. */
+ * 0, compiled code reads the thread pointer itself, which looks like no shard, and calls `enter`.
+ */
 intptr_t slot __asm__("__arctally_slot");
 
 /* What %gs holds, for x86_64.S. */

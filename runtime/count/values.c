@@ -9,7 +9,8 @@
 #include "runtime/count/thread.h"
 
 /* Kept in step with x86_64.S. */
-_Static_assert(offsetof(struct abi_site, table) == 16 && offsetof(struct abi_values, running) == 4 &&
+_Static_assert(offsetof(struct abi_site, table) == 16 &&
+                   offsetof(struct abi_values, running) == 4 &&
                    offsetof(struct abi_values, counts) == 8 &&
                    offsetof(struct abi_values, values) == 272 &&
                    offsetof(struct abi_values, buckets) == 656,
@@ -141,8 +142,8 @@ static void sample(struct abi_site *site, int64_t value, bool indirect)
     site->total += weight;
 }
 
-#define ENTRY_POINT(name)                                                                          \
-    void name(struct abi_site *site, int64_t value) __asm__("__arctally_" #name);                  \
+#define ENTRY_POINT(name)                                                         \
+    void name(struct abi_site *site, int64_t value) __asm__("__arctally_" #name); \
     void name(struct abi_site *site, int64_t value)
 
 ENTRY_POINT(topn_miss)
