@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The runtime, built by TARGET_GCC in three variants: for executables, static executables and shared
-# libraries. Each is one object, in which every name but those of RUNTIME_NAMES is local.
+# The runtime, built by TARGET_GCC in four variants: for executables, static executables, executables
+# with a static sanitizer, and shared libraries. Each is one object, in which every name but those
+# of RUNTIME_NAMES is local.
 
 # Not CFLAGS, which are for another compiler and may ask for sanitizers or profiling.
 RUNTIME_CFLAGS ?= -O2
@@ -27,6 +28,7 @@ RUNTIME_FLAGS := -fPIC -fvisibility=hidden -fno-plt -ffunction-sections -fdata-s
 RUNTIME_FLAGS_x86_64 := -march=x86-64 -fcf-protection=none
 RUNTIME_FLAGS_aarch64 := -mno-outline-atomics -mbranch-protection=none
 RUNTIME_FLAGS_static := -DARCTALLY_STATIC
+RUNTIME_FLAGS_sanitizer := -DARCTALLY_SANITIZER
 RUNTIME_FLAGS_shared := -DARCTALLY_SHARED
 
 # Compiled code calls these without saving its vector registers.
@@ -44,13 +46,15 @@ $(RUNTIME_OBJ)/$(1)/%.o: %
 	$$(TARGET_GCC) $$(PROJECT_CPPFLAGS) $$(PROJECT_CFLAGS) $$(RUNTIME_CFLAGS) $$(RUNTIME_FLAGS) \
 		$$(RUNTIME_FLAGS_$(RUNTIME_CPU)) $$(RUNTIME_FLAGS_$(1)) -MMD -MP -c $$< -o $$@
 endef
-$(foreach folder,any static shared,$(eval $(call runtime_compile,$(folder))))
+$(foreach folder,any static sanitizer shared,$(eval $(call runtime_compile,$(folder))))
 
 RUNTIME_COMMON := $(call runtime_objects,any,\
 	runtime/process runtime/libgcov runtime/output lib/format lib/store)
 $(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
 $(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
 	$(call runtime_objects,static,runtime/program)
+$(RUNTIME_OBJ)/arctally-sanitizer.o: $(call runtime_objects,any,runtime/count) \
+	$(call runtime_objects,sanitizer,runtime/program)
 $(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count runtime/library)
 
 # The names of libc's functions that an executable hooks. $(1): the variant's flags.
@@ -59,7 +63,7 @@ runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) 
 	sed -n 's/^hooked://p' | xargs -n 1
 
 RUNTIME_NAMES := '__arctally_.*' 'arctally_.*' '__gcov_.*' '__wrap_.*'
-RUNTIME_VARIANTS := arctally arctally-static arctally-shared
+RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared
 
 # Links twice: the second time drops what the names that stay global do not need.
 $(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o): $(RUNTIME_COMMON) runtime/rules.mk

@@ -35,9 +35,12 @@ bool machine_set_action(int number, const struct machine_action *action,
     return syscall(SYS_rt_sigaction, number, action, before, sizeof action->mask) == 0;
 }
 
-/* The kernel fetches the new mask before it finds that the request makes no sense. */
+/* The kernel fetches the new mask before it finds that the request makes no sense. valgrind
+ * would report that as the program's error. */
 bool machine_can_read(uintptr_t address)
 {
+    if (machine_under_valgrind())
+        return address != 0;
     syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t));
     return address != 0 && errno != EFAULT;
 }

@@ -160,7 +160,8 @@ static int real_time_signal(const char *name)
         number = SIGRTMAX - (rest[-1] == '-' ? (int)read_number(&rest) : 0);
     else
         rest = name, number = (int)read_number(&rest);
-    return !*rest && number >= SIGRTMIN && number <= SIGRTMAX ? number : 0;
+    bool is_whole = !*rest && rest > name && rest[-1] != '+' && rest[-1] != '-';
+    return is_whole && number >= SIGRTMIN && number <= SIGRTMAX ? number : 0;
 }
 
 static void read_dump_signal(const char *text)

@@ -5,14 +5,15 @@
 #include "runtime/process/machine.h"
 #include "runtime/process/process.h"
 #include "runtime/process/registry.h"
-
 #include "runtime/program/hooks.h"
 #include "runtime/program/threads.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-void __sanitizer_set_death_callback(void (*callback)(void)) __attribute__((weak));
+typedef void set_death_callback(void (*callback)(void));
+set_death_callback __sanitizer_set_death_callback __attribute__((weak));
 
 void hook__exit(int status)
 {
@@ -96,6 +97,20 @@ int hook_dlclose(void *handle)
         process_exclusively(dismiss_finished, NULL);
     return NEXT(dlclose)(handle);
 }
+
+void __ubsan_on_report(void) __attribute__((weak));
+
+/* Beside another sanitizer, UBSan keeps a callback of its own. This waits for the constructors,
+ * since an earlier dlopen would run the libraries' out of turn. */
+static void follow_second_sanitizer(void)
+{
+    void *library = __ubsan_on_report ? dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    set_death_callback *set = library ? dlsym(library, "__sanitizer_set_death_callback") : NULL;
+    if (set)
+        set(flush_without_status);
+}
+
+LIFE_FIRST_CONSTRUCTOR(follow_second_sanitizer);
 
 #endif
 

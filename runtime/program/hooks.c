@@ -18,7 +18,16 @@ bool hooks_are_exported(void)
 
 #define NAME_HOOK(type, name, parameters) #name,
 static const char names[HOOK_COUNT][16] = {HOOKED(NAME_HOOK)};
+
+#ifdef ARCTALLY_SANITIZER
+#define DECLARE_INTERCEPTOR(type, name, parameters) \
+    hook_type_##name __interceptor_##name __attribute__((weak));
+HOOKED(DECLARE_INTERCEPTOR)
+#define INTERCEPTOR(type, name, parameters) __interceptor_##name,
+static void *next[HOOK_COUNT] = {HOOKED(INTERCEPTOR)};
+#else
 static void *next[HOOK_COUNT];
+#endif
 
 void *hooks_next(enum hook hook)
 {

@@ -4,7 +4,10 @@
  * hook_NAME is linked as NAME, which the dynamic linker then prefers for every module; or, in a
  * static link, as the target of --wrap=NAME. It is weak, so a program's own definition wins.
  * NEXT(NAME) is what would have been called: libc's function, a sanitizer's or a preloaded one.
- * Hooks may run before the runtime has started. */
+ * Hooks may run before the runtime has started.
+ *
+ * A sanitizer that is linked statically has weak hooks too, and they come first in the link. The
+ * variant for such links has strong ones, and calls the sanitizer's by their other names. */
 #ifndef ARCTALLY_RUNTIME_PROGRAM_HOOKS_H
 #define ARCTALLY_RUNTIME_PROGRAM_HOOKS_H
 
@@ -28,10 +31,16 @@ void *hooks_next(enum hook hook);
 #define NEXT(name) ((hook_type_##name *)hooks_next(HOOK_##name))
 #endif
 
+#ifdef ARCTALLY_SANITIZER
+#define HOOK_BINDING
+#else
+#define HOOK_BINDING weak,
+#endif
+
 #define DECLARE_HOOK(type, name, parameters)                \
     typedef type hook_type_##name parameters;               \
     hook_type_##name hook_##name __asm__(HOOK_SYMBOL(name)) \
-        __attribute__((weak, visibility("default")));
+        __attribute__((HOOK_BINDING visibility("default")));
 HOOKED(DECLARE_HOOK)
 
 /* Looks up every NEXT, which makes it async-signal-safe. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/program/stacks.h"
 
+#include "runtime/process/machine.h"
 #include "runtime/process/settings.h"
 #include "runtime/program/hooks.h"
 #include "store/pages.h"
@@ -21,6 +22,7 @@ static void *make_stack(void)
     if (!memory)
         return NULL;
     mprotect(memory, GUARD_SIZE, PROT_NONE);
+    machine_announce_stack(memory + GUARD_SIZE, STACK_SIZE);
     return memory + GUARD_SIZE;
 }
 

@@ -58,6 +58,7 @@ define_test thread_sanitizer beside_sanitizer thread 'data race'
 define_test undefined_sanitizer beside_sanitizer undefined 'runtime error'
 define_test two_sanitizers beside_sanitizer address,undefined 'runtime error'
 define_test static_address_sanitizer beside_sanitizer address heap-buffer-overflow -static-libasan
+define_test static_thread_sanitizer beside_sanitizer thread 'data race' -static-libtsan
 
 test_pid_1() {
     runner=(unshare --user --map-root-user --pid --fork)
@@ -70,7 +71,7 @@ test_valgrind() {
     instrumented "$LIFE/crashes.c" -o app
     valgrind --log-file=report ./app fault_in_thread && fail "it should have crashed"
     assert_contains report 'signal 11 (SIGSEGV)'
-    assert_contains report 'ERROR SUMMARY: 1 errors'
+    assert_contains report 'errors from 1 contexts'
     assert_lacks report 'Warning'
     assert_calls 1000 hot
 }

@@ -70,7 +70,7 @@ test_dlopen_dlclose() {
 # When a rank fails, mpiexec kills the others with SIGKILL, which only spool mode survives.
 check_ranks() { # COMPILER SOURCE [FAILURE...]
     local failure
-    compiler=("$1")
+    compiler=("$1" -fno-inline)
     runner=(env UCX_TLS=self,sm mpiexec.mpich -launcher fork -localhost 127.0.0.1 -n 4)
     instrumented "$CASES/$2" -o app
     assert_ending_in_both 'exit 0' 4000 ./app

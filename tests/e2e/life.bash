@@ -40,7 +40,7 @@ observe_in() {
 
 # assert_profile_compiles SOURCE [FLAG...]: app.gcda must pass with no correction and no warning.
 assert_profile_compiles() {
-    plain -fprofile-use -Werror -Wmissing-profile -Wno-unused-result -S "$@" -o app.s
+    plain -fprofile-use -Werror -Wmissing-profile -S "$@" -o app.s
 }
 
 # play_one MODE NAME CALLS: the two builds in this folder must look the same from outside.

@@ -41,16 +41,22 @@ test_hidden_hooks_are_reported() {
     assert_matches stderr '^arctally: .*hides pthread_create.*--exclude-libs'
 }
 
+exports_of() {
+    readelf --wide --dyn-syms "$1" | awk '$6 ~ /DEFAULT|PROTECTED/ && $7 != "UND" { print $8 }' |
+        sort | xargs
+}
+
 test_no_stray_symbol() {
     local archive
     for archive in "$BUILD/lib/arctally/$(gcc -dumpmachine)"/libarctally*.a; do
+        [[ $archive == *-sanitizer.a ]] && continue # Its hooks are not weak.
         nm -gP --defined-only "$archive" | awk 'NF > 2 && $2 != "W" { print $1 }' >names
         assert_contains names __arctally_start
         assert_lacks names '^([^_a]|a[^r]|_[^_]|__[^ag])'
     done
     instrumented -fPIC -shared -fvisibility=hidden "$DATA/cases/support/plugin.c" -o plugin.so
     assert_eq '__arctally_flush __arctally_requests __arctally_reset __gcov_dump __gcov_indirect_call __gcov_reset arctally_flush arctally_reset' \
-        "$(nm -Dj --defined-only plugin.so | xargs)" "what a library exports"
+        "$(exports_of plugin.so)" "what a library exports"
     assert_eq libc.so.6 "$(objdump -p plugin.so | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" \
         "what a library needs"
 }
