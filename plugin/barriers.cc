@@ -4,10 +4,8 @@
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 const char returns_attribute[] = "arctally returns";
 

@@ -6,8 +6,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 bool is_barrier(function *fun, gimple *statement);
 

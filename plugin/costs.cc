@@ -4,10 +4,8 @@
 #include "plugin/barriers.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 const double turns_per_loop = 8;
 

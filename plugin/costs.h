@@ -5,21 +5,16 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Relative to the function's entry. They are GCC's guesses where it has made any. */
-class frequencies
-{
-  public:
+class frequencies {
+public:
     explicit frequencies(function *fun);
-    double of(basic_block block) const
-    {
-        return blocks[block->index];
-    }
+    double of(basic_block block) const { return blocks[block->index]; }
     double of(edge way) const;
 
-  private:
+private:
     void guess(function *fun);
     bool from_gcc;
     std::vector<double> blocks;
@@ -33,9 +28,8 @@ struct tight_loop {
     edge entry, exit;
 };
 
-class tight_loops
-{
-  public:
+class tight_loops {
+public:
     /* May add empty blocks. With `search` false it finds none. */
     tight_loops(function *fun, bool search);
     tight_loops(const tight_loops &) = delete;
@@ -45,7 +39,7 @@ class tight_loops
     /* The loop that holds this block, or null. */
     const tight_loop *around(basic_block block) const;
 
-  private:
+private:
     bool searched;
     std::unordered_map<const class loop *, tight_loop> found;
 };

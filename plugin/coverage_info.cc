@@ -3,10 +3,8 @@
 
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* What a link-time optimiser with no plugin will be left asking for. */
 const char missing_function[] = "__arctally_link_with_the_plugin_when_using_flto";
@@ -62,8 +60,7 @@ covered_function read_function(tree variable, uint32_t kinds)
 tree find_gcov_info()
 {
     varpool_node *node;
-    FOR_EACH_DEFINED_VARIABLE(node)
-    {
+    FOR_EACH_DEFINED_VARIABLE(node) {
         const char *name = name_of(node->decl);
         if (name[0] == '*' && strstr(name, "LPBX0"))
             return node->decl;

@@ -5,8 +5,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* GCC gives each top-N site three words. */
 const uint32_t gcc_site_words = 3;

@@ -5,10 +5,8 @@
 #include "plugin/survey.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* All that is known of a function. With either part missing, the table has just its counters. */
 struct description {
@@ -17,13 +15,9 @@ struct description {
 };
 
 /* Numbers strings in sorted order. All are added before any is asked for. */
-class string_table
-{
-  public:
-    void add(const char *text)
-    {
-        numbers[plain(text)];
-    }
+class string_table {
+public:
+    void add(const char *text) { numbers[plain(text)]; }
 
     std::string encode(encoder &out)
     {
@@ -37,23 +31,14 @@ class string_table
         return out.take();
     }
 
-    uint32_t operator[](const char *text) const
-    {
-        return numbers.find(plain(text))->second;
-    }
+    uint32_t operator[](const char *text) const { return numbers.find(plain(text))->second; }
 
-  private:
+private:
     /* A star tells GCC to take an assembler name as it is. */
-    static const char *plain(const char *text)
-    {
-        return text + (text[0] == '*');
-    }
+    static const char *plain(const char *text) { return text + (text[0] == '*'); }
 
     struct in_order {
-        bool operator()(const char *a, const char *b) const
-        {
-            return a != b && strcmp(a, b) < 0;
-        }
+        bool operator()(const char *a, const char *b) const { return a != b && strcmp(a, b) < 0; }
     };
     std::map<const char *, uint32_t, in_order> numbers;
 };

@@ -5,8 +5,7 @@
 
 #include "plugin/coverage_info.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Returns the object's id. `directory` is the default spool, or null. */
 uint64_t describe_object(const coverage_info &info, const char *directory);

@@ -6,8 +6,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Code that runs only if `condition` is not 0, which is seldom. */
 struct rare_path {
@@ -15,9 +14,8 @@ struct rare_path {
     gimple_seq code = nullptr;
 };
 
-class emitter
-{
-  public:
+class emitter {
+public:
     virtual ~emitter() = default;
 
     /* Finds the shard, at the function's entry. */

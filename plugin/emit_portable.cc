@@ -5,10 +5,8 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 tree declarations; /* A list, by name. */
 
@@ -72,9 +70,8 @@ void store(gimple_seq *code, tree place, tree value)
     gimple_seq_add_stmt(code, gimple_build_assign(place, value));
 }
 
-class portable_emitter final : public emitter
-{
-  public:
+class portable_emitter final : public emitter {
+public:
     explicit portable_emitter(bool is_unshared) : unshared(is_unshared)
     {
         tree word = build_distinct_type_copy(uint64_type_node);
@@ -151,7 +148,7 @@ class portable_emitter final : public emitter
         return rare;
     }
 
-  private:
+private:
     void set_base(gimple_seq *code, tree offset) const
     {
         tree counters = variable("*" UNIT_COUNTERS, build_array_type(uint64_type_node, NULL_TREE));

@@ -5,17 +5,14 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 const char skip_red_zone[] = "leaq -128(%%rsp), %%rsp\n\t";
 
 /* Through %gs, or from a register that holds the address of this unit's counters in the shard. */
-class x86_emitter final : public emitter
-{
-  public:
+class x86_emitter final : public emitter {
+public:
     x86_emitter(tree base_register, bool is_unshared) : base(base_register), unshared(is_unshared)
     {
     }
@@ -106,7 +103,7 @@ class x86_emitter final : public emitter
         return rare;
     }
 
-  private:
+private:
     /* `operand` is the number that the base will have: that of the asm's other operands. */
     std::string address(uint32_t word, int operand, size_t bytes = 0) const
     {

@@ -4,14 +4,11 @@
 #include <algorithm>
 #include <numeric>
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
-class partition
-{
-  public:
+class partition {
+public:
     explicit partition(uint32_t size) : parents(size)
     {
         std::iota(parents.begin(), parents.end(), 0);
@@ -33,7 +30,7 @@ class partition
         return a != b;
     }
 
-  private:
+private:
     std::vector<uint32_t> parents;
 };
 

@@ -9,8 +9,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace arctally
-{
+namespace arctally {
 
 /* A word of an object's tally. */
 struct gcc_counter {

@@ -7,8 +7,7 @@
 #include <cstdint>
 #include <string>
 
-namespace arctally
-{
+namespace arctally {
 
 /* In C a function may share its name with a struct. */
 #pragma GCC diagnostic push
@@ -25,9 +24,8 @@ extern "C" {
 #pragma GCC diagnostic pop
 
 /* A writer that owns its memory. */
-class encoder
-{
-  public:
+class encoder {
+public:
     encoder()
     {
         memory.source = &pages_source;
@@ -35,19 +33,10 @@ class encoder
     }
     encoder(const encoder &) = delete;
     encoder &operator=(const encoder &) = delete;
-    ~encoder()
-    {
-        scratch_release(&memory);
-    }
+    ~encoder() { scratch_release(&memory); }
 
-    writer *get()
-    {
-        return &out;
-    }
-    bool failed() const
-    {
-        return out.failed;
-    }
+    writer *get() { return &out; }
+    bool failed() const { return out.failed; }
 
     /* What was written since the last call. */
     std::string take()
@@ -57,7 +46,7 @@ class encoder
         return bytes;
     }
 
-  private:
+private:
     scratch memory = {};
     writer out = {};
 };

@@ -60,8 +60,7 @@
 #include <bversion.h>
 // clang-format on
 
-namespace arctally
-{
+namespace arctally {
 
 /* Writing a .gcno that the user did not ask for must not bring its warning. */
 inline void silence_notes_warning()

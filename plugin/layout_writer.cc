@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-namespace arctally
-{
+namespace arctally {
 
 void layout_writer::write_target(writer *out, position &last, gcc_counter counter, unsigned flags)
 {

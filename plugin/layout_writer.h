@@ -9,33 +9,25 @@
 
 #include <map>
 
-namespace arctally
-{
+namespace arctally {
 
 enum class slot_kind { sums, bits, site };
 
-class layout_writer
-{
-  public:
+class layout_writer {
+public:
     /* Returns the word of each of the plan's chords. */
     std::vector<uint32_t> add_routine(const std::vector<flow_arc> &arcs, const flow_plan &plan);
 
     /* The first of `size` words for a counter. Inlined copies of its update share them. */
     uint32_t slot(gcc_counter counter, slot_kind kind, uint32_t size);
 
-    uint32_t words() const
-    {
-        return word_count;
-    }
-    uint32_t sites() const
-    {
-        return site_count;
-    }
+    uint32_t words() const { return word_count; }
+    uint32_t sites() const { return site_count; }
 
     /* Empty if memory ran out. */
     std::string finish();
 
-  private:
+private:
     struct position {
         uint32_t object = 0, word = 0;
     };

@@ -6,10 +6,8 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* The loader calls these while it relocates; in a static program, before TLS exists. */
 bool is_ifunc_resolver(function *fun)
@@ -17,8 +15,8 @@ bool is_ifunc_resolver(function *fun)
     cgraph_node *node = cgraph_node::get(fun->decl);
     ipa_ref *alias;
     FOR_EACH_ALIAS(node, alias)
-    if (alias->referring->ifunc_resolver)
-        return true;
+        if (alias->referring->ifunc_resolver)
+            return true;
     return false;
 }
 

@@ -5,8 +5,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 struct chord_update {
     uint32_t word;

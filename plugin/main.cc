@@ -11,8 +11,7 @@
 
 EXPORTED int plugin_is_GPL_compatible;
 
-namespace
-{
+namespace {
 
 /* GCC's own check also compares configure lines, which differ for a relocated compiler. */
 bool is_our_gcc(const plugin_name_args &plugin, const plugin_gcc_version &found)

@@ -6,10 +6,8 @@
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 const char array_attribute[] = "arctally counters";
 
@@ -37,10 +35,7 @@ struct claimed_word {
     }
     claimed_word() = default;
 
-    bool is_counter() const
-    {
-        return kind != COUNTER_KINDS;
-    }
+    bool is_counter() const { return kind != COUNTER_KINDS; }
 
     void mark(gimple *before, operation what, tree value = NULL_TREE, uint32_t offset = 0) const
     {

@@ -6,8 +6,7 @@
 #include "plugin/coverage_info.h"
 #include "plugin/options.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Records on each of GCC's arrays what it counts, for mark_function, which may run in lto1. Code
  * that uses other arrays came from stock GCC, and is left alone. */

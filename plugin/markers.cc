@@ -3,10 +3,8 @@
 
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* A marker reaches the assembler only if a link with -flto lacked the plugin. */
 const char prefix[] = ".error \"arctally: -flto needs the plugin when linking too\" # ";

@@ -9,8 +9,7 @@
 #include "plugin/flow.h"
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Each is the letter that stands for it in the asm. */
 enum class operation : char {

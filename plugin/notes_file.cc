@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/notes_file.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 std::string temporary;
 std::ifstream file;
@@ -19,10 +17,7 @@ void remove_temporary()
 
 /* For a compiler that only preprocesses. */
 struct at_exit {
-    ~at_exit()
-    {
-        remove_temporary();
-    }
+    ~at_exit() { remove_temporary(); }
 } clean_up;
 
 void read_record(const gcno &notes, gcno_record &record, noted_function &function)

@@ -6,8 +6,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 struct source_line {
     uint32_t block;

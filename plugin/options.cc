@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/options.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 bool parse_mode(const std::string &name, profile_mode &mode)
 {

@@ -5,8 +5,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 enum class profile_mode { none, arcs, coverage, pgo };
 

@@ -10,10 +10,8 @@
 #include "plugin/tag.h"
 #include "plugin/unit.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 options settings;
 bool takes_over;
@@ -79,9 +77,8 @@ pass_data describe_pass(opt_pass_type type, const char *name)
 }
 
 /* Only its summary stage does anything: that is the first point after GCC builds its gcov_info. */
-class object_pass final : public ipa_opt_pass_d
-{
-  public:
+class object_pass final : public ipa_opt_pass_d {
+public:
     object_pass()
         : ipa_opt_pass_d(describe_pass(IPA_PASS, "arctally"), g, take_over_object, nullptr, nullptr,
                          nullptr, nullptr, nullptr, 0, nullptr, nullptr)
@@ -89,18 +86,12 @@ class object_pass final : public ipa_opt_pass_d
     }
 };
 
-template <typename base> class function_pass final : public base
-{
-  public:
-    function_pass(const pass_data &data, unsigned (*work)(function *)) : base(data, g), run(work)
-    {
-    }
-    unsigned execute(function *fun) override
-    {
-        return run(fun);
-    }
+template <typename base> class function_pass final : public base {
+public:
+    function_pass(const pass_data &data, unsigned (*work)(function *)) : base(data, g), run(work) {}
+    unsigned execute(function *fun) override { return run(fun); }
 
-  private:
+private:
     unsigned (*run)(function *);
 };
 

@@ -5,8 +5,7 @@
 
 #include "plugin/options.h"
 
-namespace arctally
-{
+namespace arctally {
 
 void register_passes(const char *plugin_name, const options &chosen);
 

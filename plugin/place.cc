@@ -8,10 +8,8 @@
 #include "plugin/trees.h"
 #include "plugin/unit.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* More than this many would take the registers that the loop needs. */
 const unsigned most_accumulators = 3;

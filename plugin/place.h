@@ -5,8 +5,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Returns whether there were any; SSA form and the flow graph then need updating. Counts can wait
  * in registers only if the loop optimisers are still to come. */

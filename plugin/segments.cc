@@ -5,10 +5,8 @@
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 /* A counter that needs a block to itself needs a jump as well. */
 const double own_block_cost = 1.5;
@@ -26,9 +24,8 @@ bool is_count(gimple *statement)
     return is_marker(statement) && !gimple_asm_ninputs(as_a<gasm *>(statement));
 }
 
-class builder
-{
-  public:
+class builder {
+public:
     builder(function *owner, const tight_loops &tight)
         : fun(owner), loops(tight), frequency(owner), entrances(last_basic_block_for_fn(owner)),
           exits(entrances.size())
@@ -54,7 +51,7 @@ class builder
         return std::move(graph);
     }
 
-  private:
+private:
     void start_segment(basic_block block, gimple *after, uint32_t from, double cost)
     {
         graph.arcs.push_back({from, outside, cost, false, {}});

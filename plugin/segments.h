@@ -7,8 +7,7 @@
 #include "plugin/costs.h"
 #include "plugin/flow.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Where a counter for an arc would go. */
 struct arc_place {

@@ -5,10 +5,8 @@
 #include "plugin/tag.h"
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 void (*target_hook)(tree);
 tree last_function;
@@ -23,9 +21,8 @@ unsigned kind_of(tree variable)
     return starts_with(name, "__gcov") && ISDIGIT(name[6]) ? name[6] - '0' : int(COUNTER_KINDS);
 }
 
-class surveyor
-{
-  public:
+class surveyor {
+public:
     void visit(basic_block block)
     {
         bool ends_with_call = false;
@@ -47,7 +44,7 @@ class surveyor
     tree arcs = NULL_TREE;
     bool tests_constants = false;
 
-  private:
+private:
     void note_site(variable_word word, basic_block block)
     {
         const unsigned kind = kind_of(word.variable);

@@ -8,8 +8,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 struct surveyed_call {
     uint32_t block;

@@ -3,10 +3,8 @@
 
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 const char id_attribute[] = "arctally id";
 

@@ -6,8 +6,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 void request_tag(tree function, uint32_t profile_id);
 

@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/trees.h"
 
-namespace arctally
-{
-namespace
-{
+namespace arctally {
+namespace {
 
 tree string_tree(const char *text)
 {

@@ -5,8 +5,7 @@
 
 #include "plugin/gcc.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Our attributes have a space in their names, so that no program can spell them. They are how facts
  * reach the link-time optimiser. */
@@ -41,18 +40,15 @@ std::vector<gimple *> statements_of(basic_block block);
 void remove_statement(gimple *statement);
 
 /* Builds a volatile asm. */
-class assembly
-{
-  public:
-    explicit assembly(std::string code) : text(std::move(code))
-    {
-    }
+class assembly {
+public:
+    explicit assembly(std::string code) : text(std::move(code)) {}
     assembly &output(const char *constraint, tree operand);
     assembly &input(const char *constraint, tree operand);
     assembly &clobber(const char *name);
     gasm *build() const;
 
-  private:
+private:
     std::string text;
     vec<tree, va_gc> *outputs = nullptr, *inputs = nullptr, *clobbers = nullptr;
 };

@@ -3,8 +3,7 @@
 
 #include "plugin/trees.h"
 
-namespace arctally
-{
+namespace arctally {
 
 unit &current_unit()
 {

@@ -6,8 +6,7 @@
 
 #include "plugin/layout_writer.h"
 
-namespace arctally
-{
+namespace arctally {
 
 /* Local labels: the counters, and a word that holds their address plus ABI_ATTACHED. */
 #define UNIT_COUNTERS ".Larctally_counters"
