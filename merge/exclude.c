@@ -140,7 +140,7 @@ static void warn_of_unmatched(const struct words *patterns, const bool *matched,
 }
 
 void exclude(struct profile *profile, const struct exclusion *exclusion,
-             const struct operands *operands, bool warn)
+             const struct operands *operands)
 {
     if (!exclusion->functions.count && !exclusion->files.count)
         return;
@@ -155,14 +155,14 @@ void exclude(struct profile *profile, const struct exclusion *exclusion,
         struct object *object = &profile->objects[i];
         bool named = !object->table.function_count || exclude_by_notes(&excluder, object) ||
                      exclude_by_gcno(&excluder, object, operands);
-        if (!named && !nameless++ && warn)
+        if (!named && !nameless++)
             diag_warning("%s: nothing is excluded from an object without its .gcno, which has the "
                          "names; compile with -ftest-coverage",
                          object->table.gcda_path);
         tally_normalise(&object->tally);
         scratch_rewind(&excluder.scratch, (struct scratch_mark){0});
     }
-    if (warn && profile->object_count) {
+    if (profile->object_count) {
         warn_of_unmatched(&exclusion->functions, excluder.function_matched, "function");
         warn_of_unmatched(&exclusion->files, excluder.file_matched, "source file");
     }

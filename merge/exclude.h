@@ -13,8 +13,8 @@ struct exclusion {
 };
 
 /* An object with no names of its own gets them from its .gcno, which is looked for where the .gcda
- * belongs, and beside the operands. With `warn`, says which patterns matched nothing. */
+ * belongs, and beside the operands. Says which patterns matched nothing. */
 void exclude(struct profile *profile, const struct exclusion *exclusion,
-             const struct operands *operands, bool warn);
+             const struct operands *operands);
 
 #endif

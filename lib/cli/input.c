@@ -99,6 +99,12 @@ static const char *explain_foreign(struct span file, const char *path)
     return "this is not a profile: its magic number is unknown";
 }
 
+int64_t input_time_of(const struct stat *status)
+{
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000 +
+                     (uint64_t)status->st_mtim.tv_nsec / (1000 * 1000));
+}
+
 static bool unreadable(struct fault *fault, int error)
 {
     return fault_set(fault, FAULT_UNUSABLE, "cannot read it: %s", strerror(error));
@@ -125,8 +131,7 @@ static bool read_open_file(struct input *input, int fd, struct scratch *scratch,
     if (!S_ISREG(status.st_mode))
         return fault_set(fault, FAULT_UNUSABLE,
                          "it is not a regular file; to read a pipe, give '-' and pipe it in");
-    input->modified =
-        (int64_t)((uint64_t)status.st_mtim.tv_sec * 1000) + status.st_mtim.tv_nsec / (1000 * 1000);
+    input->modified = input_time_of(&status);
 
     if (status.st_size > SMALL_FILE && !read_start(input, fd, SAMPLE_SIZE, scratch, fault))
         return false;

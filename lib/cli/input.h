@@ -6,6 +6,8 @@
 #include "cli/fault.h"
 #include "format/scratch.h"
 
+#include <sys/stat.h>
+
 enum input_kind { INPUT_FOREIGN, INPUT_GCDA, INPUT_GCNO, INPUT_DYN, INPUT_DPI };
 
 struct input {
@@ -17,6 +19,9 @@ struct input {
 };
 
 enum input_kind input_kind_of(struct span contents);
+
+/* When a file was last modified, as struct input has it. */
+int64_t input_time_of(const struct stat *status);
 
 /* "gcda", "dyn" and so on. */
 const char *input_kind_name(enum input_kind kind);

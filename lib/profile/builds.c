@@ -14,7 +14,7 @@
 enum { CACHE_LIMIT = 32 << 20, DEEPEST_DYN = 2, ID_DIGITS = 16 };
 
 struct place {
-    const char *spool, *path;
+    const char *path;
     struct stat status;
 };
 
@@ -25,7 +25,6 @@ static bool look_above(const char *dyn_path, uint64_t id, struct place *place,
         PATH_JOIN(scratch, MANIFEST_FOLDER "/", path_hex(scratch, id, ID_DIGITS), MANIFEST_SUFFIX);
     const char *folder = path_folder(scratch, dyn_path);
     for (int up = 0; up <= DEEPEST_DYN; up++, folder = PATH_JOIN(scratch, folder, "../")) {
-        place->spool = *folder ? folder : ".";
         place->path = PATH_JOIN(scratch, folder, name);
         if (stat(place->path, &place->status) == 0)
             return true;
@@ -112,7 +111,7 @@ static const struct build *fetch(struct builds *builds, const struct place *plac
 }
 
 const struct build *builds_find(struct builds *builds, const char *dyn_path, uint64_t id,
-                                const char **spool, struct scratch *scratch, struct fault *fault)
+                                struct scratch *scratch, struct fault *fault)
 {
     struct place place;
     if (!locate(dyn_path, id, &place, scratch)) {
@@ -122,7 +121,6 @@ const struct build *builds_find(struct builds *builds, const char *dyn_path, uin
                   id);
         return NULL;
     }
-    *spool = place.spool;
     return fetch(builds, &place, id, scratch, fault);
 }
 

@@ -26,9 +26,9 @@ struct builds {
     struct scratch memory;
 };
 
-/* The build lasts until the next call, and the spool's name is in the scratch. Null on a fault. */
+/* The build lasts until the next call. Null on a fault. */
 const struct build *builds_find(struct builds *builds, const char *dyn_path, uint64_t id,
-                                const char **spool, struct scratch *scratch, struct fault *fault);
+                                struct scratch *scratch, struct fault *fault);
 
 void builds_free(struct builds *builds);
 

@@ -12,14 +12,13 @@ struct contents {
     uint64_t id;                /* A .dyn's own, the checksum of a .dpi, or 0. */
     enum trailer_state trailer; /* Of a .gcda. */
 
-    /* The spool that a .dyn lies in, or null for a file that needs none. */
-    const char *spool;
-
     /* Those of a .dyn or .dpi are packed, and their paths are as stored: see rename.h. */
     struct object *objects;
     size_t object_count;
     struct row *rows;
     size_t row_count;
+
+    struct span note; /* For the hooks of a load, from `narrow` to `take`. */
 };
 
 #endif

@@ -82,6 +82,20 @@ void profile_add(struct profile *profile, const struct profile *other)
         profile_add_row(profile, &other->rows[i]);
 }
 
+void profile_add_build(struct profile *builds, const struct object *object)
+{
+    struct object build = *object;
+    build.tally = (struct tally){.shape = object->table.shape};
+    build.packed.size = 0;
+    profile_add_object(builds, &build);
+}
+
+void profile_add_builds(struct profile *builds, const struct profile *other)
+{
+    for (size_t i = 0; i < other->object_count; i++)
+        profile_add_build(builds, &other->objects[i]);
+}
+
 static uint64_t compilation_hash(const struct object *object)
 {
     return index_hash_text(name_base(object->table.gcda_path)) + object->table.stamp +
@@ -154,6 +168,25 @@ void profile_settle(struct profile *profile)
         sum_settle(&profile->objects[i]);
         index_add(&profile->by_path, profile->objects[i].path_hash, i);
     }
+}
+
+const char *profile_drop_older_builds(struct profile *profile)
+{
+    const char *path = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < profile->object_count; i++) {
+        struct object *object = &profile->objects[i];
+        if (i + 1 < profile->object_count && object_compare_paths(object, object + 1) == 0) {
+            path = path ? path : object->table.gcda_path;
+            sum_free(object);
+        } else {
+            profile->objects[kept++] = *object;
+        }
+    }
+    profile->object_count = kept;
+    if (path)
+        profile_settle(profile);
+    return path;
 }
 
 void profile_free(struct profile *profile)

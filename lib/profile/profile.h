@@ -36,6 +36,14 @@ const struct object *profile_newest(const struct profile *profile, const struct 
 
 bool profile_mixes_builds(const struct profile *profile);
 
+/* Adds what tells one build from another, and no counts. */
+void profile_add_build(struct profile *builds, const struct object *object);
+void profile_add_builds(struct profile *builds, const struct profile *other);
+
+/* Leaves a settled profile with the newest build at each path. Returns a path that had several, or
+ * null. */
+const char *profile_drop_older_builds(struct profile *profile);
+
 /* Call it before reading any counts; if any is then changed, add no more.
  *
  * Sorts objects by path and rows by identity. An object from a tree of .gcda files, which has a

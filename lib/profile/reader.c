@@ -98,8 +98,8 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
 
     const struct build *build = NULL;
     if (dyn.build) {
-        build = builds_find(&reader->builds, contents->input.path, dyn.build, &contents->spool,
-                            &reader->scratch, fault);
+        build =
+            builds_find(&reader->builds, contents->input.path, dyn.build, &reader->scratch, fault);
         if (!build)
             return false;
     }

@@ -35,27 +35,38 @@ static const struct remap *best_remap(const struct renaming *renaming, const cha
     return best;
 }
 
-static char *remapped_path(const struct remap *remap, const char *path, struct scratch *scratch)
+static char *joined_path(const char *folder, const char *rest, struct scratch *scratch)
 {
-    char *joined = name_join(remap->to, rest_after(remap, path));
+    char *joined = name_join(folder, rest);
     name_tidy(joined);
     char *copy = scratch_text(scratch, joined);
     free(joined);
     return copy;
 }
 
-const char *renaming_apply(const struct renaming *renaming, const char *path, bool *remapped,
-                           struct scratch *scratch, struct fault *fault)
+static void remap_sources(const struct renaming *renaming, struct table *table,
+                          struct scratch *scratch)
 {
+    const struct remap *remap = best_remap(renaming, table->directory);
+    if (remap && *remap->from)
+        table->directory = joined_path(remap->to, rest_after(remap, table->directory), scratch);
+}
+
+bool renaming_apply(const struct renaming *renaming, struct object *object, bool *remapped,
+                    struct scratch *scratch, struct fault *fault)
+{
+    const char *path = object->table.gcda_path;
     char *name = scratch_text(scratch, path);
     name_tidy(name);
     const struct remap *remap = best_remap(renaming, name);
     if (remap) {
-        name = remapped_path(remap, name, scratch);
+        name = joined_path(remap->to, rest_after(remap, name), scratch);
         *remapped = true;
     }
     for (unsigned i = 0; i < renaming->strip && *name && strchr(name + 1, '/'); i++)
         name = strchr(name + 1, '/') + 1;
+    if (renaming->base && *name != '/')
+        name = joined_path(renaming->base, name, scratch);
 
     const char *flaw = NULL;
     if (renaming->confine && !name_resolve(name))
@@ -65,8 +76,10 @@ const char *renaming_apply(const struct renaming *renaming, const char *path, bo
     else if (strlen(name) >= PATH_MAX)
         flaw = "is too long";
     if (flaw)
-        fault_set(fault, FAULT_UNUSABLE, "the path '%.*s' %s", PATH_MAX, path, flaw);
-    return flaw ? NULL : name;
+        return fault_set(fault, FAULT_UNUSABLE, "the path '%.*s' %s", PATH_MAX, path, flaw);
+    object_set_path(object, name);
+    remap_sources(renaming, &object->table, scratch);
+    return true;
 }
 
 void renaming_free(struct renaming *renaming)

@@ -4,7 +4,7 @@
 #define ARCTALLY_PROFILE_RENAME_H
 
 #include "cli/fault.h"
-#include "format/scratch.h"
+#include "profile/object.h"
 
 struct remap {
     char *from, *to;
@@ -14,17 +14,19 @@ struct remap {
 struct renaming {
     struct remap *remaps; /* The longest `from` that fits is used. */
     size_t remap_count;
-    unsigned strip; /* Then, so many leading folders are dropped. */
-    bool confine;   /* The paths are to lie below one folder, so ".." is resolved. */
+    unsigned strip;   /* Then, so many leading folders are dropped. */
+    bool confine;     /* The paths are to lie below one folder, so ".." is resolved. */
+    const char *base; /* If not null, where relative paths start: they are made absolute. */
 };
 
 /* `from` must not be empty. An empty `to` makes paths relative. */
 void renaming_add(struct renaming *renaming, const char *from, const char *to);
 
-/* The new path, in the scratch, or null with a fault if it is not one to write a .gcda to.
- * `remapped` is set if a remap fitted, and is never cleared. */
-const char *renaming_apply(const struct renaming *renaming, const char *path, bool *remapped,
-                           struct scratch *scratch, struct fault *fault);
+/* Gives the object its new path, in the scratch, and remaps the folder of its sources too. A fault
+ * if the path is not one to write a .gcda to. `remapped` is set if a remap fitted, and is never
+ * cleared. */
+bool renaming_apply(const struct renaming *renaming, struct object *object, bool *remapped,
+                    struct scratch *scratch, struct fault *fault);
 
 void renaming_free(struct renaming *renaming);
 

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
+#include "merge/inplace.h"
+#include "merge/output.h"
+
+static int merge_to_output(const struct options *options)
+{
+    struct load load = output_prepare(options);
+    load_run(&load);
+    int status = output_finish(options, &load);
+    load_free(&load);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = {0};
+    int status = options_parse(&options, argc, argv);
+    if (status == OPTIONS_GO_ON)
+        status = options.output ? merge_to_output(&options) : inplace_merge(&options);
+    options_free(&options);
+    return diag_finish(status);
+}
