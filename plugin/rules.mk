@@ -11,6 +11,8 @@ OBJCOPY ?= objcopy
 
 all: $(PLUGIN)
 
+UNIT_SOURCES_placement_test := plugin/flow.cc plugin/layout_writer.cc
+
 $(PLUGIN_INCLUDE)/gcc-plugin.h:
 	@echo "arctally: $(TARGET_GCC) has no plugin headers. It must be GCC 11 or later; install" \
 		"gcc-$(firstword $(subst ., ,$(TARGET_VERSION)))-plugin-dev (Debian: make setup) or" \

@@ -101,3 +101,4 @@ runtime: $(BUILD)/lib/libarctally.a
 $(BUILD)/lib/libarctally.a: $(TARGET_DIR)/libarctally.a
 	cp $< $@
 endif
+UNIT_SOURCES_values_test := runtime/count/values.c

@@ -9,19 +9,21 @@
 /* The linker defines the bounds of a section whose name is an identifier. The runtime adds an
  * empty piece to each, so that they exist, and are this module's own, even with no object of ours.
  */
-#define SECTION(type, name, section, flags)                                                      \
-    __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection");                       \
-    extern type name##_start[] __asm__("__start_" section)                                       \
-        __attribute__((weak, visibility("hidden")));                                             \
-    extern type name##_stop[] __asm__("__stop_" section) __attribute__((weak, visibility("hidde" \
-                                                                                         "n")))
+#define SECTION(type, name, section, flags)                                \
+    __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection"); \
+    OPTIONAL(type, name##_start, "__start_" section);                      \
+    OPTIONAL(type, name##_stop, "__stop_" section)
+
+/* GCC writes no `.hidden` for a declaration that has an assembler name. */
+#define OPTIONAL(type, name, symbol)              \
+    __asm__(".weak " symbol "\n.hidden " symbol); \
+    extern type name[] __asm__(symbol) __attribute__((weak, visibility("hidden")))
 
 SECTION(const struct abi_object, objects, ABI_OBJECTS_SECTION, "\"a\",%progbits");
 SECTION(const struct abi_unit, units, ABI_UNITS_SECTION, "\"a\",%progbits");
 SECTION(uint64_t, counters, ABI_COUNTERS_SECTION, "\"aw\",%nobits");
 
-extern const char directory[] __asm__(ABI_DIRECTORY_SYMBOL)
-    __attribute__((weak, visibility("hidden")));
+OPTIONAL(const char, directory, ABI_DIRECTORY_SYMBOL);
 
 const char abi_version __asm__(ABI_VERSION_SYMBOL) = 0;
 #ifndef ARCTALLY_SHARED
