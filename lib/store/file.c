@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "store/file.h"
 
+#include "store/libc.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -2,6 +2,7 @@
 #include "store/lock.h"
 
 #include "store/file.h"
+#include "store/libc.h"
 
 #include <errno.h>
 #include <fcntl.h>

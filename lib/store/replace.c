@@ -3,6 +3,7 @@
  * that bears it. So a temporary that can be locked is a dead writer's. */
 #include "store/replace.h"
 
+#include "store/libc.h"
 #include "store/lock.h"
 #include "store/path.h"
 

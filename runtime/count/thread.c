@@ -31,9 +31,10 @@ uint64_t attach_from_code(void)
 
 #ifdef __x86_64__
 
-#include <asm/prctl.h>
 #include <cpuid.h>
 #include <sys/syscall.h>
+
+enum { ARCH_SET_GS = 0x1001 }; /* From <asm/prctl.h>, which musl-gcc lacks. */
 
 /* Where thread_offset lies from the thread pointer, if that is the same in all threads. While it is
  * 0, compiled code reads the thread pointer itself, which looks like no shard, and calls `enter`.
