@@ -10,12 +10,12 @@ LANGUAGE_TESTS=(test_{bytes,class,dict,exceptions,float,gc,generators,json,list,
 fetch() {
     local package apt
     package=$(apt-cache depends python3 | awk '$2 ~ /^python3\.[0-9]+$/ { print $2; exit }')
-    apt=(apt-get -o "Dir::Etc::SourceList=$PWD/apt/list" -o Dir::Etc::SourceParts=-
+    apt=(apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
         -o "Dir::State::Lists=$PWD/apt" -o "Dir::Cache=$PWD/apt")
     mkdir -p apt/partial
     # shellcheck disable=SC2016 # These are apt's fields.
     apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
-        sort -u >apt/list
+        sort -u >sources.list
     "${apt[@]}" update && "${apt[@]}" source --tar-only "$package" &&
         tar -xf "$package"_*.orig.tar.?z -C source --strip-components=1
 }
