@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# What find_package(arctally) reads. arctally-build-systems(7) describes the targets.
+
+if(CMAKE_VERSION VERSION_LESS 3.18)
+  set(arctally_FOUND FALSE)
+  set(arctally_NOT_FOUND_MESSAGE "arctally's targets need CMake 3.18; use CC='arctally gcc'")
+  return()
+endif()
+cmake_policy(VERSION 3.18...3.25)
+
+set(ARCTALLY_PGO generate CACHE STRING "The stage of arctally::pgo: generate, use or off")
+set_property(CACHE ARCTALLY_PGO PROPERTY STRINGS generate use off)
+
+# Sets `compile` and `link` to the options for each enabled language, or else `error`.
+function(_arctally_find_plugins prefix)
+  set(compile "")
+  set(link "")
+  foreach(language C CXX Fortran)
+    if(NOT CMAKE_${language}_COMPILER_LOADED)
+      continue()
+    endif()
+    separate_arguments(rest UNIX_COMMAND "${CMAKE_${language}_COMPILER_ARG1}")
+    execute_process(
+      COMMAND "${prefix}/bin/arctally" --print-plugin "${CMAKE_${language}_COMPILER}" ${rest}
+      OUTPUT_VARIABLE plugin ERROR_VARIABLE reason RESULT_VARIABLE status
+      OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(NOT status EQUAL 0)
+      # CMake leaves an indented line whole, so the command in it can be copied.
+      set(error " ${prefix}/bin/arctally: ${status}\n ${reason}" PARENT_SCOPE)
+      return()
+    endif()
+    get_filename_component(folder "${plugin}" DIRECTORY)
+    get_filename_component(runtime "${folder}" DIRECTORY)
+    list(APPEND compile "$<$<COMPILE_LANGUAGE:${language}>:-fplugin=${plugin}>")
+    list(APPEND link "$<$<LINK_LANGUAGE:${language}>:-B${folder}/>"
+                     "$<$<LINK_LANGUAGE:${language}>:-specs=${runtime}/arctally.specs>")
+  endforeach()
+  if(NOT compile)
+    set(error "enable C, CXX or Fortran with project() before looking for arctally" PARENT_SCOPE)
+  endif()
+  set(compile "${compile}" PARENT_SCOPE)
+  set(link "${link}" PARENT_SCOPE)
+endfunction()
+
+function(_arctally_add_target name prefix flag compile link)
+  add_library(arctally::${name} INTERFACE IMPORTED GLOBAL)
+  if(flag)
+    list(PREPEND compile "$<$<COMPILE_LANGUAGE:C,CXX,Fortran>:${flag}>")
+  endif()
+  set_target_properties(arctally::${name} PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
+    INTERFACE_COMPILE_OPTIONS "${compile}"
+    INTERFACE_LINK_OPTIONS "${link}")
+endfunction()
+
+function(_arctally_import prefix)
+  set(error "")
+  _arctally_find_plugins("${prefix}")
+  if(NOT ARCTALLY_PGO MATCHES "^(generate|use|off|OFF)$")
+    set(error "ARCTALLY_PGO is '${ARCTALLY_PGO}'; it must be generate, use or off")
+  endif()
+  if(error)
+    set(arctally_FOUND FALSE PARENT_SCOPE)
+    set(arctally_NOT_FOUND_MESSAGE "${error}" PARENT_SCOPE)
+    return()
+  endif()
+
+  _arctally_add_target(arctally "${prefix}" "" "" "")
+  _arctally_add_target(coverage "${prefix}" --coverage "${compile}" "${link}")
+  if(ARCTALLY_PGO STREQUAL "generate")
+    _arctally_add_target(pgo "${prefix}" -fprofile-generate "${compile}" "${link}")
+  elseif(ARCTALLY_PGO STREQUAL "use")
+    _arctally_add_target(pgo "${prefix}" -fprofile-use "" -fprofile-use)
+  else()
+    _arctally_add_target(pgo "${prefix}" "" "" "")
+  endif()
+
+  foreach(command merge dump report doctor)
+    if(EXISTS "${prefix}/bin/arctally-${command}")
+      add_executable(arctally::${command} IMPORTED GLOBAL)
+      set_target_properties(arctally::${command} PROPERTIES
+        IMPORTED_LOCATION "${prefix}/bin/arctally-${command}")
+    endif()
+  endforeach()
+endfunction()
+
+# The checkout's CMakeLists.txt sets the prefix to what it has built.
+if(NOT _arctally_prefix)
+  get_filename_component(_arctally_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+  get_filename_component(_arctally_prefix "${_arctally_prefix}/../../.." ABSOLUTE)
+endif()
+if(NOT TARGET arctally::arctally)
+  _arctally_import("${_arctally_prefix}")
+endif()
+unset(_arctally_prefix)

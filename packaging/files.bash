@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# An installation's files. It is at DESTINATION, and its manifest lists them for `make uninstall`.
+
+MANIFEST=share/arctally/manifest
+umask 022
+
+die() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Makes DESTINATION if need be, and spells it in full. Some shells leave PREFIX=~/x as it is.
+open_destination() {
+    DESTINATION=$(realpath -m -- "${DESTINATION/#\~\//$HOME/}/")
+    mkdir -p "$DESTINATION/lib" 2>/dev/null && [[ -w $DESTINATION/lib ]] ||
+        die "cannot write to $DESTINATION; run this as its owner, or give PREFIX=\$HOME/.local"
+}
+
+# add_files FOLDER: copies all below it. A compiler that is running keeps the plugin that it has.
+add_files() {
+    mkdir -p "$DESTINATION/${MANIFEST%/*}"
+    find "$1" ! -type d -printf '%P\n' | sort >>"$DESTINATION/$MANIFEST"
+    chmod -R u=rwX,go=rX "$1"
+    cp -RP --remove-destination "$1"/* "$DESTINATION"
+}
+
+# Folders that others share, such as bin/, stay even if they are empty.
+remove_files() (
+    cd "$DESTINATION" || exit
+    xargs -r -d '\n' rm -f -- <"$MANIFEST"
+    rm "$MANIFEST"
+    for folder in {lib,lib/cmake,share,share/doc}/arctally; do
+        [[ ! -d $folder ]] || find "$folder" -type d -empty -delete
+    done
+)

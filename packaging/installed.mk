@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Takes rules.mk's place in the sources that an installation keeps in share/arctally/source.
+
+PREFIX := ../../..
+install-plugin uninstall: export DESTINATION = $(PREFIX)
+
+.PHONY: install-plugin plugin-parts runtime-parts uninstall
+install-plugin: ## Build the plugin for TARGET_GCC and add it to this installation
+	+@packaging/install-plugin $(TARGET)
+
+plugin-parts: $(PLUGIN)
+runtime-parts: runtime $(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs
+
+uninstall: ## Remove this installation
+	@packaging/uninstall
