@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "format/balance.h"
 
-/* What a step of a cycle costs. The order says which untruth is the smaller. */
+/* What a step costs. The order says which untruth is the smaller. */
 enum {
-    COST_MEND = 1,     /* Raises a negative count. */
     COST_ADJUST = 16,  /* Changes a count by little, or ends a path in a call. */
     COST_INVENT = 256, /* Makes code seem to have run. */
     COST_ERASE = 1024, /* Makes code seem not to have run. */
     COST_CALLS = 4096, /* Changes how often the function was entered. */
+    COST_AGAIN = 8192, /* Added for a step that an earlier way took, so that errors do not pile up. */
 };
 
 /* Limits on the arcs looked at, for one function. */
@@ -16,11 +16,14 @@ enum { WORK_FOR_ANY = 1 << 22, WORK_FOR_EACH_ARC = 1 << 10 };
 /* A step is twice an arc's number, plus 1 if it runs against the arc. */
 #define NO_STEP UINT32_MAX
 
+#define NO_NODE UINT32_MAX
+
 struct node {
     uint32_t first_step; /* Of the list of those that start here. */
     uint32_t search;     /* The last that came here, which set the next two. */
     uint32_t arrival;
     uint64_t distance;
+    int64_t surplus; /* What enters, less what leaves. */
     bool entered; /* Counted flow leads here. */
 };
 
@@ -35,6 +38,7 @@ struct balancer {
     enum balance_rule rule;
     struct node *nodes;
     uint32_t *next_step;
+    bool *was_taken; /* For each step. */
     struct candidate *heap; /* Each step adds to it at most once in a search. */
     size_t heap_size;
     uint32_t search;
@@ -67,7 +71,7 @@ static struct offer offer_of(const struct balancer *balancer, uint32_t step)
     bool against = step & 1;
 
     if (!against && count < 0)
-        return (struct offer){is_call ? COST_ADJUST : COST_MEND, magnitude(count)};
+        return (struct offer){COST_ADJUST, magnitude(count)};
     if (balancer->rule == BALANCE_TRIM)
         return (struct offer){calls + COST_ADJUST, against && count > 0 ? count : 0};
     if (!against)
@@ -113,8 +117,9 @@ static void reach(struct balancer *balancer, uint32_t block, uint32_t step, uint
     heap_push(balancer, (struct candidate){distance, block});
 }
 
-/* Dijkstra's search. The way is left in the nodes' `arrival`, to be followed back from `goal`. */
-static bool find_way(struct balancer *balancer, uint32_t start, uint32_t goal)
+/* Dijkstra's search, for `goal` or any node that lacks inflow. Returns the node, or NO_NODE. The way
+ * is left in the nodes' `arrival`, to be followed back from there. */
+static uint32_t find_way(struct balancer *balancer, uint32_t start, uint32_t goal)
 {
     balancer->search++;
     balancer->heap_size = 0;
@@ -122,18 +127,19 @@ static bool find_way(struct balancer *balancer, uint32_t start, uint32_t goal)
     while (balancer->heap_size && balancer->work_left-- > 0) {
         struct candidate nearest = heap_pop(balancer);
         const struct node *node = &balancer->nodes[nearest.node];
-        if (nearest.node == goal)
-            return true;
+        if (nearest.node == goal || node->surplus < 0)
+            return nearest.node;
         if (nearest.distance > node->distance)
             continue;
         for (uint32_t step = node->first_step; step != NO_STEP; step = balancer->next_step[step]) {
             struct offer offer = offer_of(balancer, step);
+            uint32_t cost = offer.cost + (balancer->was_taken[step] ? COST_AGAIN : 0);
             if (offer.room)
-                reach(balancer, step_end(balancer, step), step, nearest.distance + offer.cost);
+                reach(balancer, step_end(balancer, step), step, nearest.distance + cost);
             balancer->work_left--;
         }
     }
-    return false;
+    return NO_NODE;
 }
 
 static uint32_t step_before(const struct balancer *balancer, uint32_t step)
@@ -149,9 +155,11 @@ static int64_t send(struct balancer *balancer, uint32_t goal, int64_t amount)
         int64_t room = offer_of(balancer, step).room;
         amount = room < amount ? room : amount;
     }
-    for (uint32_t step = last; step != NO_STEP; step = step_before(balancer, step))
-        balancer->counts[step / 2] =
-            count_add(balancer->counts[step / 2], step & 1 ? -amount : amount);
+    for (uint32_t step = last; step != NO_STEP; step = step_before(balancer, step)) {
+        int64_t *count = &balancer->counts[step / 2];
+        *count = count_add(*count, step & 1 ? -amount : amount);
+        balancer->was_taken[step] = true;
+    }
     return amount;
 }
 
@@ -160,15 +168,33 @@ static bool is_wrong(const struct graph *graph, const int64_t *counts, uint32_t 
     return counts[arc] < 0 && !flow_may_be_negative(graph, &graph->arcs[arc]);
 }
 
-/* A cycle always exists: the flow is a sum of cycles, and taking any of them away is allowed. */
-static bool mend_negatives(struct balancer *balancer)
+static void raise_negatives(struct balancer *balancer)
 {
     for (uint32_t i = 0; i < balancer->graph->arc_count; i++) {
-        while (is_wrong(balancer->graph, balancer->counts, i)) {
-            uint32_t goal = step_end(balancer, 2 * i + 1);
-            if (!find_way(balancer, step_end(balancer, 2 * i), goal))
+        if (!is_wrong(balancer->graph, balancer->counts, i))
+            continue;
+        int64_t rise = magnitude(balancer->counts[i]);
+        struct node *to = &balancer->nodes[step_end(balancer, 2 * i)];
+        struct node *from = &balancer->nodes[step_end(balancer, 2 * i + 1)];
+        to->surplus = count_add(to->surplus, rise);
+        from->surplus = count_add(from->surplus, -rise);
+        balancer->counts[i] = 0;
+    }
+}
+
+/* A way always exists, since a surplus can be followed back to where it came from. */
+static bool spread_surpluses(struct balancer *balancer)
+{
+    struct node *nodes = balancer->nodes;
+    for (uint32_t start = 0; start < balancer->graph->block_count; start++) {
+        while (nodes[start].surplus > 0) {
+            uint32_t goal = find_way(balancer, start, NO_NODE);
+            if (goal == NO_NODE)
                 return false;
-            balancer->counts[i] += send(balancer, goal, magnitude(balancer->counts[i]));
+            int64_t lack = magnitude(nodes[goal].surplus), surplus = nodes[start].surplus;
+            int64_t sent = send(balancer, goal, lack < surplus ? lack : surplus);
+            nodes[start].surplus -= sent;
+            nodes[goal].surplus += sent;
         }
     }
     return true;
@@ -193,26 +219,40 @@ static void mark_entered(struct balancer *balancer, uint32_t start)
     }
 }
 
-/* A thread that is still in a loop may have left no trace but the loop's own count, and GCC takes a
- * function that was never entered for cold. A loop with no way out has to stay as it is. */
+static bool has_way(struct balancer *balancer, uint32_t start, uint32_t goal)
+{
+    return find_way(balancer, start, goal) == goal;
+}
+
+/* For a way that is known to exist, and that the flow needs to be balanced. */
+static void lead_to_exit(struct balancer *balancer, uint32_t start)
+{
+    int64_t work_left = balancer->work_left;
+    balancer->work_left = INT64_MAX;
+    find_way(balancer, start, GRAPH_ENTRY);
+    send(balancer, GRAPH_ENTRY, 1);
+    balancer->work_left = work_left;
+}
+
+/* A thread that is still running may have left no trace but the counts of its loops, and GCC takes a
+ * function that was never entered for cold. One path visits them all. A loop with no way out has to
+ * stay as it is. */
 static void enter_loops(struct balancer *balancer)
 {
+    uint32_t place = GRAPH_ENTRY;
     balancer->forward_only = true;
     mark_entered(balancer, GRAPH_ENTRY);
     for (uint32_t i = 0; i < balancer->graph->arc_count; i++) {
         uint32_t block = flow_node(balancer->graph->arcs[i].from);
         if (balancer->counts[i] <= 0 || balancer->nodes[block].entered)
             continue;
+        if (has_way(balancer, block, GRAPH_ENTRY) && has_way(balancer, place, block)) {
+            send(balancer, block, 1);
+            place = block;
+        }
         mark_entered(balancer, block);
-        if (!find_way(balancer, GRAPH_ENTRY, block) || !find_way(balancer, block, GRAPH_ENTRY))
-            continue;
-        send(balancer, GRAPH_ENTRY, 1);
-        int64_t work_left = balancer->work_left;
-        balancer->work_left = INT64_MAX; /* The way in is known to exist, and must follow. */
-        find_way(balancer, GRAPH_ENTRY, block);
-        send(balancer, block, 1);
-        balancer->work_left = work_left;
     }
+    lead_to_exit(balancer, place);
 }
 
 /* True for nearly every function, and much cheaper than the lists of steps: no count is wrong, and
@@ -243,8 +283,10 @@ static bool list_steps(struct balancer *balancer, struct scratch *scratch)
     size_t steps = 2 * (size_t)graph->arc_count;
     balancer->nodes = SCRATCH_ARRAY(scratch, struct node, graph->block_count);
     balancer->next_step = SCRATCH_ARRAY(scratch, uint32_t, steps);
+    balancer->was_taken = SCRATCH_ARRAY(scratch, bool, steps);
     balancer->heap = SCRATCH_ARRAY(scratch, struct candidate, steps + 1);
-    if (!balancer->nodes || !balancer->next_step || !balancer->heap || steps >= NO_STEP)
+    if (!balancer->nodes || !balancer->next_step || !balancer->was_taken || !balancer->heap ||
+        steps >= NO_STEP)
         return false;
     for (uint32_t block = 0; block < graph->block_count; block++)
         balancer->nodes[block].first_step = NO_STEP;
@@ -271,7 +313,8 @@ bool balance_flow(const struct graph *graph, struct flow *flow, enum balance_rul
     };
     if (!list_steps(&balancer, scratch))
         return false;
-    if (!mend_negatives(&balancer))
+    raise_negatives(&balancer);
+    if (!spread_surpluses(&balancer))
         for (uint32_t i = 0; i < graph->arc_count; i++)
             flow->arcs[i] = 0;
     else if (rule == BALANCE_COMPLETE)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Removes the negative counts from a function's flow, for repair.h.
  *
- * A flow stays balanced when counts change round a cycle, rising on the arcs that it follows and
- * falling on those that it runs against. Each negative arc is raised round the cheapest cycle.
- * Async-signal-safe. */
+ * Raising them to zero leaves some blocks with a surplus, and others with a lack. Each surplus is
+ * sent to the nearest lack: counts rise on the arcs that it follows, and fall on those that it runs
+ * against. So the pieces of one open path join up into one whole path. Async-signal-safe. */
 #ifndef ARCTALLY_FORMAT_BALANCE_H
 #define ARCTALLY_FORMAT_BALANCE_H
 

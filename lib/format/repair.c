@@ -15,17 +15,19 @@ static int64_t at_least_zero(int64_t count)
  * `fallback` is the bucket that leads GCC to no transformation. */
 static void fit_buckets(int64_t *buckets, uint32_t count, uint32_t fallback, int64_t wanted)
 {
-    for (;;) {
-        int64_t sum = 0, *largest = &buckets[fallback];
-        for (uint32_t i = 0; i < count; i++) {
-            buckets[i] = at_least_zero(buckets[i]);
-            sum = count_add(sum, buckets[i]);
-            largest = buckets[i] > *largest ? &buckets[i] : largest;
-        }
-        if (wanted == UNKNOWN || sum == wanted)
-            return;
-        *largest += wanted - sum;
+    int64_t *largest = &buckets[fallback];
+    for (uint32_t i = 0; i < count; i++) {
+        buckets[i] = at_least_zero(buckets[i]);
+        largest = buckets[i] > *largest ? &buckets[i] : largest;
     }
+    if (wanted == UNKNOWN)
+        return;
+    *largest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        buckets[i] = buckets[i] < wanted ? buckets[i] : wanted;
+        wanted -= buckets[i];
+    }
+    *largest = wanted;
 }
 
 /* Values may add up to less than their total, but never to more. */
