@@ -56,6 +56,8 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     const char *const *compiler_name = skip_launchers(original);
     const char *const *arguments = compiler_name + 1;
     struct command command = command_read(arguments);
+    if (command.uses_profile && command.sources.count && command.last_step != STEP_NO_CODE)
+        warn_of_undelivered_counts(options->dir);
     if (!profiles(&command)) {
         arglist_add_all(result, original);
         return true;

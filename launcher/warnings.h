@@ -9,4 +9,8 @@
  * list. */
 void warn_of_shared_profiles(struct arglist *sources);
 
+/* Names the merge command if the spool has counts that the .gcda files lack. `compiled_in` is the
+ * value of --dir, or NULL. */
+void warn_of_undelivered_counts(const char *compiled_in);
+
 #endif

@@ -2,13 +2,12 @@
 # Threads of every origin count exactly, with no locked instruction.
 
 count_exactly() { # DRIVER SOURCE LAUNCHER-OPTIONS FLAG...
-    local name=hot options
-    [[ $1 != g++ ]] || name=_Z3hotv
+    local options
     read -ra options <<<"$3"
     arctally "${options[@]}" "$1" -fprofile-generate -ftest-coverage -pthread "${@:4}" "$DATA/$2" -o app
     ./app
-    assert_calls 8000000 "$name"
-    objdump -d --disassemble="$name" app >hot.s
+    assert_calls 8000000 hot
+    objdump -d --disassemble=hot app >hot.s
     assert_matches hot.s '\s(add|inc)'
     assert_lacks hot.s '\slock\s|\sxchg +[^ ]*\('
 }
