@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "merge/destination.h"
+#include "merge/recompiled.h"
 #include "store/replace.h"
 
 #include <errno.h>
@@ -143,6 +144,9 @@ static int unmark(struct target *target)
 static int survey(struct target *target)
 {
     struct delivery *delivery = target->delivery;
+    struct object successor;
+    if (was_recompiled(target->object, &successor, target->file.scratch))
+        profile_add_build(&delivery->newer_builds, &successor);
     if (is_damaged(target))
         return delivery->set_aside_damaged ? 0 : refuse_damaged(target);
     if (!target->is_whole)
