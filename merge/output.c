@@ -41,7 +41,7 @@ static void scale(const struct options *options, struct profile *profile)
     }
     struct scratch scratch = heap_scratch();
     for (size_t i = 0; ratio.denominator && i < profile->object_count; i++)
-        scale_by_ratio(&profile->objects[i], ratio, ROUND_TO_NEAREST, &scratch);
+        scale_by_ratio(&profile->objects[i], ratio, &scratch);
     scratch_release(&scratch);
 }
 

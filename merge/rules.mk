@@ -7,3 +7,5 @@ MERGE_SOURCES := $(filter-out merge/main.c,$(wildcard merge/*.c)) \
 all: $(BUILD)/bin/arctally-merge
 
 $(BUILD)/bin/arctally-merge: $(call objects,merge/main.c $(MERGE_SOURCES))
+
+UNIT_SOURCES_sum_test := merge/owed.c

@@ -7,14 +7,11 @@
 #include "cli/number.h"
 #include "profile/object.h"
 
-enum rounding { ROUND_TO_ZERO, ROUND_TO_NEAREST };
-
 /* The object is unpacked. As if its runs had been made `weight` times. */
 void scale_by_weight(struct object *object, int64_t weight);
 
-/* The number of runs stays. Rounding can unbalance a function; where there is a graph, that is
- * repaired. */
-void scale_by_ratio(struct object *object, struct ratio ratio, enum rounding rounding,
-                    struct scratch *scratch);
+/* The number of runs stays. Rounding to the nearest can unbalance a function; where there is a
+ * graph, that is repaired. */
+void scale_by_ratio(struct object *object, struct ratio ratio, struct scratch *scratch);
 
 #endif

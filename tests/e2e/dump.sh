@@ -5,7 +5,7 @@ source "$ROOT/tests/e2e/merge.bash"
 
 equals_gcov_dump() {
     local flags=(-O1 -fprofile-generate -ftest-coverage) options=('' -l -p -r -lp -lr -lpr) option
-    (($(gcc_major) < 13)) || options+=(-ls -lrs '--long --stable')
+    (($(gcc_major) < 13)) || options+=(-ls -lrs)
     (($(gcc_major) < 14)) || flags+=(-fcondition-coverage)
     (($(gcc_major) < 15)) || flags+=(-fpath-coverage)
     gcc "${flags[@]}" "$DATA"/merge/{main,work}.c -o app
@@ -13,12 +13,14 @@ equals_gcov_dump() {
     g++ "${flags[@]}" "$DATA"/flow/inline_{main,other}.cc -o inline
     ./inline >/dev/null
     arctally-merge -q -o ours .
-    for option in "${options[@]}" '--long --positions --raw'; do
-        read -ra flags <<<"$option"
-        gcov-dump "${flags[@]}" ./*.gc?? ours/* >expected
-        arctally-dump "${flags[@]}" ./*.gc?? ours/* >actual
+    for option in "${options[@]}"; do
+        gcov-dump ${option:+"$option"} ./*.gc?? ours/* >expected
+        arctally-dump ${option:+"$option"} ./*.gc?? ours/* >actual
         assert_same expected actual
     done
+    # gcov-dump itself mistakes some of its long options.
+    assert_eq "$(arctally-dump -lprs ./*.gc??)" \
+        "$(arctally-dump --long --positions --raw --stable ./*.gc??)" 'long options'
 }
 define_test equals_gcov_dump equals_gcov_dump
 define_test equals_other_gcov_dump on_other_gcc equals_gcov_dump
@@ -75,4 +77,14 @@ test_libgcov_merges_into_our_file() {
     ./app 20 3
     arctally-dump --check app-work.gcda
     assert_delivered 223
+}
+
+test_other_byte_order() {
+    build_with gcc
+    ./app 100 20
+    mkdir swapped
+    objcopy -I binary -O binary --reverse-bytes=4 app-work.gcda swapped/app-work.gcda
+    assert_eq "$(gcov-dump -lp swapped/*)" "$(arctally-dump -lp swapped/*)"
+    arctally-merge -o ours swapped
+    assert_eq "$(gcda_text app-work.gcda)" "$(gcda_text ours/app-work.gcda)"
 }

@@ -48,7 +48,7 @@ test_weights_and_scales() {
     gcov-tool rewrite -s 1/2 -o theirs a
     arctally-merge -s 1/2 -o ours a
     assert_as_gcov_tool
-    gcov-tool rewrite -n 1000 -o theirs a
+    gcov-tool rewrite -s 5 -o theirs a # Its -n does nothing in GCC 12.
     arctally-merge -n 1000 -o ours a
     assert_as_gcov_tool
     assert_sum 400 a -w 5 b b

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Every release must read the files of every earlier one. scripts/make-golden made them.
+
+hot_in() { # PROFILE
+    arctally-merge --quiet -o sum.dpi "$@"
+    arctally-dump --json sum.dpi | jq -c '.files[].objects[].functions[] |
+        select(.ident == 812662003).counters | [.arcs[0], .topn[0].values]'
+}
+
+reads_set() {
+    cp -r "$1/." .
+    arctally-dump --check . spool/.merge/journal
+    assert_eq '[100,[[100,100]]]' "$(hot_in app-work.gcda)"
+    assert_eq '[100,[[100,100]]]' "$(hot_in --label=finished spool)"
+    assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in spool)"
+    assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in all.dpi)"
+    assert_eq 'golden 0 finished exit, golden 1 killed unknown' "$(arctally-dump --json all.dpi |
+        jq -r '[.files[].inputs[] | "\(.host) \(.rank) \(.label) \(.ending)"] | join(", ")')"
+}
+
+# The receipts and the journal name the folder that the set was made in.
+resumes_set() {
+    unshare --map-root-user --mount mount -t tmpfs none /srv || skip 'no mount namespace'
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    unshare --map-root-user --mount bash -ec 'mount -t tmpfs none /srv
+        cp -r "$0/." /srv
+        arctally-merge /srv/spool
+        arctally-merge --remap /srv=/srv/elsewhere /srv/all.dpi
+        cp /srv/*.gcda .' "$1" 2>log
+    assert_contains log 'finishing a merge'
+    assert_contains log '2 had nothing new'
+    assert_contains log '1 had nothing new'
+    assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in app-work.gcda)"
+    assert_eq '2 2' "$(arctally-dump --json ./*.gcda | jq -r '[.files[].objects[].runs] | join(" ")')"
+}
+
+for set in "$DATA"/golden/*/; do
+    define_test "reads_$(basename "$set")" reads_set "$set"
+    define_test "resumes_$(basename "$set")" resumes_set "$set"
+done

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Each NAME_fuzz.c here is a libFuzzer target, built with ASan and UBSan.
+
+FUZZ_CC ?= clang-19
+FUZZ_SECONDS ?= 600
+FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+
+FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_SHARED := tests/fuzz/fuzz.c tests/fuzz/scratch.c merge/exclude.c merge/owed.c \
+	$(filter-out dump/main.c lib/format/scratch.c,$(wildcard dump/*.c lib/*/*.c))
+
+$(BUILD)/obj/fuzz/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(PROJECT_CPPFLAGS) -std=gnu11 $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+
+$(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/tests/fuzz/%_fuzz.o \
+		$(FUZZ_SHARED:%.c=$(BUILD)/obj/fuzz/%.o)
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(FUZZ_FLAGS) $^ -Wl,--wrap=segment_next -o $@
+
+.PHONY: fuzz
+fuzz: $(FUZZERS:%=$(BUILD)/fuzz/%) ## Fuzz each parser, or FUZZERS='NAME...', for FUZZ_SECONDS
+	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZERS:%=$(BUILD)/fuzz/%)
