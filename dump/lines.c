@@ -20,10 +20,11 @@ struct lines lines_begin(const char *path, const struct gcov_header *header, uin
 {
     struct lines lines = {style, *header, style->escape ? escape_copy(path) : xstrdup(path)};
     char version[VERSION_TEXT_SIZE];
-    printf("%s:%s':version `", lines.path,
-           magic == GCDA_MAGIC ? "data:magic `gcda" : "note:magic `gcno");
+    bool swapped = header->big_endian != GCDA_NATIVE_BIG_ENDIAN;
+    printf("%s:%s:magic `%s':version `", lines.path, magic == GCDA_MAGIC ? "data" : "note",
+           gcov_version_text(swapped ? __builtin_bswap32(magic) : magic, version));
     lines_name(&lines, gcov_version_text(header->version, version));
-    printf("'%s\n", header->big_endian != GCDA_NATIVE_BIG_ENDIAN ? " (swapped endianness)" : "");
+    printf("'%s\n", swapped ? " (swapped endianness)" : "");
     printf("%s:stamp %" PRIu32 "\n", lines.path, header->stamp);
     if (header->dialect.has_checksum)
         printf("%s:checksum %" PRIu32 "\n", lines.path, header->checksum);

@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { ARCS_PER_LINE = 4 };
+/* Before this version, gcov-dump gives the end of a condition for its position, and has no name for
+ * the record of paths. */
+enum { MENDED_GCC = 16, ARCS_PER_LINE = 4 };
 
 static void start(const struct lines *lines, const struct gcno_record *record, const char *title)
 {
@@ -89,7 +91,8 @@ static void print_conditions(const struct lines *lines, struct gcno_record *reco
     size_t offset = cursor_offset(&record->raw.body);
     for (struct gcno_condition item; lines->style->contents && gcno_next_condition(record, &item);
          offset = cursor_offset(&record->raw.body)) {
-        start_block(lines, offset, item.block);
+        bool tells_end = lines->header.dialect.major < MENDED_GCC;
+        start_block(lines, tells_end ? cursor_offset(&record->raw.body) : offset, item.block);
         printf(" %" PRIu32, item.terms);
     }
 }
@@ -106,6 +109,8 @@ static void print_record(const struct lines *lines, const struct gcno *gcno,
         print_lines(lines, gcno, record);
     } else if (tag == TAG_CONDITIONS) {
         print_conditions(lines, record);
+    } else if (tag == TAG_PATHS && lines->header.dialect.major < MENDED_GCC) {
+        start(lines, record, "UNKNOWN");
     } else {
         start(lines, record, tag == TAG_BLOCKS ? "BLOCKS" : "PATHS");
         printf(" %" PRIu32 " %s", record->count, tag == TAG_BLOCKS ? "blocks" : "paths");

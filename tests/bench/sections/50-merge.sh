@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Merging runs of objdump, beside llvm-profdata and gcov-tool.
+
+readonly RUNS=1000 MANY_RUNS=10000 TREES=50 TURNS=5
+
+# train VARIANT FIRST LAST SETTING...: these runs, whose number replaces {} in the settings.
+train() {
+    local option options=(-d -h -t -x) i=0
+    for option in "${options[@]}"; do
+        seq $(($2 + i++)) ${#options[@]} "$3" | xargs -P "$(nproc)" -I {} \
+            env "${@:4}" "$PROGRAMS/$1/objdump/program" "$option" small.o >/dev/null
+    done
+}
+
+write_scripts() {
+    cat >in-place <<END
+rm -rf spool/.merge '$PROGRAMS/pgo/objdump'/*.gcda
+exec arctally-merge -q -j 2 spool
+END
+    cat >pair-by-pair <<END
+rm -rf sum && cp -r trees/1 sum
+for run in \$(seq 2 $TREES); do gcov-tool merge -o sum sum trees/\$run; done
+END
+}
+
+peak_megabytes() { # COMMAND
+    local words
+    read -ra words <<<"$1"
+    command time -o peak -f %M "${words[@]}"
+    calculate "$(<peak) / 1024"
+}
+
+# record_merges NAME ROW RUNS COMMAND [NAME ROW RUNS COMMAND...]
+record_merges() {
+    local all=("$@") timed=() i time spread
+    for ((i = 0; i < $#; i += 4)); do
+        timed+=("${all[i]}" "${all[i + 3]}")
+    done
+    time_commands $TURNS 1 "${timed[@]}"
+    while (($#)); do
+        read -r time spread < <(time_of "$1")
+        record merge "$2" runs "$3" text
+        record merge "$2" 'wall time' "$(calculate "1000 * $time")" ms "$spread"
+        record merge "$2" 'per run' "$(calculate "1000 * $time / $3")" ms
+        record merge "$2" 'peak memory' "$(peak_megabytes "$4")" MiB
+        shift 4
+    done
+}
+
+measure() {
+    local ours='arctally-merge -q -j 2' dpi='arctally-merge, to a .dpi'
+    local many='arctally-merge, ten times the runs' in_place='arctally-merge, in place'
+    build_objdump pgo gcov-pgo clang-pgo
+    gcc -O2 -c "$DATA/cases/return_main.c" -o small.o
+    train pgo 1 $RUNS ARCTALLY_DIR=spool 'PMI_RANK={}'
+    train pgo $((RUNS + 1)) $MANY_RUNS ARCTALLY_DIR=more 'PMI_RANK={}'
+    train clang-pgo 1 $RUNS 'LLVM_PROFILE_FILE=raw/{}.profraw'
+    train gcov-pgo 1 $TREES 'GCOV_PREFIX=trees/{}' GCOV_PREFIX_STRIP=99
+    printf '%s\n' trees/* >trees.list
+    write_scripts
+
+    record_merges \
+        llvm llvm-profdata $RUNS 'llvm-profdata-19 merge -j 2 -o all.profdata raw' \
+        dpi "$dpi" $RUNS "$ours -o all.dpi spool" \
+        in-place "$in_place" $RUNS 'sh in-place' \
+        many "$many" $MANY_RUNS "$ours -o many.dpi spool more" \
+        gcov-tool "gcov-tool, libgcov's trees" $TREES 'sh pair-by-pair' \
+        trees "arctally-merge, libgcov's trees" $TREES "$ours -o tree @trees.list"
+    rm -r raw trees more
+
+    local llvm
+    llvm=$(recorded merge llvm-profdata 'wall time')
+    record_goal "Merge to a .dpi: time, as a share of llvm-profdata's" 0.5 \
+        "$(recorded merge "$dpi" 'wall time') / $llvm"
+    record_goal "Merge in place: time, as a share of llvm-profdata's" 0.5 \
+        "$(recorded merge "$in_place" 'wall time') / $llvm"
+    record_goal 'Merge: time per run at 10,000 runs, over that at 1,000' 1.2 \
+        "$(recorded merge "$many" 'per run') / $(recorded merge "$dpi" 'per run')"
+}
