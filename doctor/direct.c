@@ -1,0 +1,240 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "doctor/direct.h"
+
+#include "cli/input.h"
+#include "cli/memory.h"
+#include "cli/names.h"
+#include "cli/number.h"
+#include "doctor/environment.h"
+#include "doctor/findings.h"
+#include "doctor/probe.h"
+#include "format/gcda.h"
+#include "profile/receipts.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct target {
+    const char *folder, *path;
+    const struct instrumented *object;
+};
+
+struct targets {
+    struct target *items;
+    size_t count;
+};
+
+struct survey {
+    struct cases matching, missing, stale, damaged, read_only, fallbacks;
+    struct cases unwritable, lockless, relative;
+    const char *network;
+    int64_t runs;
+};
+
+static int target_order(const void *a, const void *b)
+{
+    const struct target *left = a, *right = b;
+    int order = strcmp(left->folder, right->folder);
+    return order ? order : strcmp(left->path, right->path);
+}
+
+/* By folder. With `all`, those of modules with a spool too, and under the names compiled in. */
+static struct targets list_targets(const struct program *program, bool all)
+{
+    struct targets targets = {0};
+    for (size_t i = 0; i < program->count; i++) {
+        const struct module *module = program->modules[i];
+        const char *origin;
+        if (!all && environment_spool(module, &origin))
+            continue;
+        for (size_t j = 0; j < module->object_count; j++) {
+            const struct instrumented *object = &module->objects[j];
+            const char *path = all ? object->table.gcda_path : environment_gcda(&object->table);
+            *APPEND(targets.items, targets.count) =
+                (struct target){name_folder(path), path, object};
+        }
+    }
+    if (targets.count)
+        qsort(targets.items, targets.count, sizeof *targets.items, target_order);
+    return targets;
+}
+
+static bool is_same_object(const struct table *a, const struct table *b)
+{
+    return a->checksum == b->checksum && a->functions.size == b->functions.size &&
+           (!a->functions.size ||
+            !memcmp(a->functions.bytes, b->functions.bytes, a->functions.size));
+}
+
+void direct_check_names(const struct program *program)
+{
+    struct targets targets = list_targets(program, true);
+    struct cases shared = {0};
+    for (size_t i = 1; i < targets.count; i++) {
+        const struct target *target = &targets.items[i];
+        if (!target_order(target - 1, target) &&
+            !is_same_object(&target[-1].object->table, &target->object->table))
+            cases_add(&shared, target->path);
+    }
+    if (shared.count) {
+        finding(PROBLEM, "two objects share %s, so one loses its counts", cases_text(&shared));
+        remedy("compile sources of the same name separately, to objects of different names");
+    }
+}
+
+static bool is_of_build(const struct gcda *gcda, const struct instrumented *object,
+                        struct scratch *scratch)
+{
+    const struct table *table = &object->table;
+    if (object->counting == BY_ARCTALLY)
+        return gcda_read_counts(gcda, table, &(struct tally){0}, scratch) == GCDA_READ;
+    return gcda->header.version == table->gcov_version &&
+           (gcda->header.dialect.has_checksum ? gcda->header.checksum == table->checksum
+                                              : gcda->header.stamp == table->stamp);
+}
+
+static void examine_file(struct survey *survey, const char *path, const struct instrumented *object)
+{
+    struct scratch scratch = heap_scratch();
+    struct input input;
+    struct fault fault = {0};
+    struct gcda gcda = {0};
+    if (input_read(&input, path, &scratch, &fault)) {
+        struct cursor cursor = cursor_over(input.contents);
+        if (!gcda_open(&cursor, &gcda))
+            fault_of_cursor(&fault, &cursor);
+    }
+    if (fault.kind) {
+        cases_add(&survey->damaged, fault_describe(&fault, path));
+    } else if (is_of_build(&gcda, object, &scratch)) {
+        cases_add(&survey->matching, path);
+        survey->runs = gcda.summary.runs > survey->runs ? gcda.summary.runs : survey->runs;
+    } else {
+        cases_add(&survey->stale, path);
+    }
+    if (!fault.kind && access(path, W_OK) != 0 && errno != EROFS)
+        cases_add(&survey->read_only, path);
+    scratch_release(&scratch);
+}
+
+static int is_fallback(const struct dirent *entry)
+{
+    return fnmatch("arctally-*.dyn", entry->d_name, 0) == 0;
+}
+
+static void examine_folder(struct survey *survey, const char *folder, size_t objects)
+{
+    const char *existing = probe_existing_folder(folder);
+    struct probe probe = probe_folder(existing);
+    fact("folder", "%s: %zu object%s, %s", folder, objects, plural(objects),
+         probe.write_error  ? "not writable"
+         : probe.lock_error ? "writable, locks do not work"
+                            : "writable, locks work");
+    if (probe.write_error)
+        cases_add(&survey->unwritable, xasprintf("%s: %s", existing, strerror(probe.write_error)));
+    else if (probe.lock_error)
+        cases_add(&survey->lockless, folder);
+    if (*folder != '/')
+        cases_add(&survey->relative, folder);
+    if (probe.network)
+        survey->network = probe.network;
+
+    struct dirent **entries;
+    if (scandir(folder, &entries, is_fallback, NULL) > 0 && spool_has_undelivered(folder))
+        cases_add(&survey->fallbacks, folder);
+}
+
+static void report_folders(const struct survey *survey)
+{
+    if (survey->unwritable.count) {
+        finding(PROBLEM, "counts cannot be written in %s", cases_text(&survey->unwritable));
+        remedy("make room or grant access there, or choose another place with ARCTALLY_DIR or "
+               "GCOV_PREFIX");
+    }
+    if (survey->lockless.count) {
+        finding(PROBLEM, "locks do not work in %s, so processes cannot share the .gcda files there",
+                cases_text(&survey->lockless));
+        remedy("set ARCTALLY_DIR to a folder: a spool needs no locks");
+    }
+    if (survey->relative.count) {
+        finding(NOTE, "%s is relative, so the profile goes wherever the program is when it ends",
+                cases_text(&survey->relative));
+        remedy("give a full path to GCOV_PREFIX or -fprofile-dir");
+    }
+    if (survey->fallbacks.count) {
+        finding(PROBLEM,
+                "runs that could not lock their .gcda files left counts in .dyn files in %s",
+                cases_text(&survey->fallbacks));
+        remedy("add them with: arctally-merge %s", quoted(survey->fallbacks.first));
+    }
+}
+
+static void report_files(const struct survey *survey)
+{
+    if (survey->stale.count) {
+        finding(PROBLEM, "%s is from another build of the program", cases_text(&survey->stale));
+        remedy("delete the old .gcda files, and run this build");
+    }
+    if (survey->damaged.count) {
+        finding(PROBLEM, "%s", cases_text(&survey->damaged));
+        remedy("remove what cannot be read, and repeat the runs; arctally-dump --check lists it");
+    }
+    if (survey->read_only.count) {
+        finding(PROBLEM, "%s is not writable, so it gets no more counts",
+                cases_text(&survey->read_only));
+        remedy("remove it, or have its owner grant access");
+    }
+    if (survey->missing.count && !survey->fallbacks.count) {
+        finding(NOTE,
+                "%s does not exist: the program has not run with these settings, is still running, "
+                "or was killed by SIGKILL",
+                cases_text(&survey->missing));
+        remedy("run it to its end; if it gets killed, set ARCTALLY_DIR to a folder");
+    }
+}
+
+static void advise_on_clusters(const struct program *program, const struct survey *survey)
+{
+    if (program_uses_mpi(program)) {
+        finding(NOTE, "this MPI program has no spool: when one rank fails, mpiexec may end the "
+                      "others with SIGKILL, and their counts are lost");
+        remedy("set ARCTALLY_DIR to a folder, and run arctally-merge on it after the job");
+    } else if (survey->network) {
+        finding(NOTE, "the .gcda files are on %s, where a lock may hold on one node only",
+                survey->network);
+        remedy("if the program runs on several nodes at once, set ARCTALLY_DIR to a folder");
+    }
+}
+
+void direct_check(const struct program *program)
+{
+    struct targets targets = list_targets(program, false);
+    struct survey survey = {0};
+    if (!targets.count)
+        return;
+    heading("Profile: direct mode, one .gcda for each object");
+    for (size_t i = 0, first = 0; i < targets.count; i++) {
+        const struct target *target = &targets.items[i];
+        struct words files = environment_matches(target->path);
+        for (size_t j = 0; j < files.count; j++)
+            examine_file(&survey, files.items[j], target->object);
+        if (!files.count)
+            cases_add(&survey.missing, target->path);
+        if (i + 1 == targets.count || strcmp(target[1].folder, target->folder) != 0) {
+            examine_folder(&survey, target->folder, i + 1 - first);
+            first = i + 1;
+        }
+    }
+    fact("files", "%zu of this build, %zu of another, %zu unreadable, %zu missing",
+         survey.matching.count, survey.stale.count, survey.damaged.count, survey.missing.count);
+    if (survey.matching.count)
+        fact("runs", "%" PRId64 ", in %s", survey.runs, cases_text(&survey.matching));
+    report_folders(&survey);
+    report_files(&survey);
+    advise_on_clusters(program, &survey);
+}

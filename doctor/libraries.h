@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds a program's shared libraries by the rules of ld.so(8), and says what would keep it from
+ * starting. The loader itself is not asked, as ldd does, since it may run the program's code. */
+#ifndef ARCTALLY_DOCTOR_LIBRARIES_H
+#define ARCTALLY_DOCTOR_LIBRARIES_H
+
+#include "doctor/module.h"
+
+/* The modules of one process. Start with zeros. */
+struct program {
+    struct module **modules; /* The executable comes first. */
+    size_t count;
+    bool is_privileged; /* Set-uid or set-gid, so that it ignores its environment. */
+};
+
+/* Adds an image, unless it is there already, and all that it needs. Returns its module. */
+struct module *program_add(struct program *program, struct image *image);
+
+bool program_uses_mpi(const struct program *program);
+
+#endif

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* arctally-doctor: says why there is no profile. */
+#include "cli/memory.h"
+#include "cli/number.h"
+#include "doctor/direct.h"
+#include "doctor/environment.h"
+#include "doctor/findings.h"
+#include "doctor/installation.h"
+#include "doctor/processor.h"
+#include "doctor/sources.h"
+#include "doctor/spool.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: arctally-doctor PROGRAM [LIBRARY...]\n"
+    "       arctally-doctor [--compiler=COMMAND]...\n"
+    "Says why there is no profile: what is instrumented in PROGRAM and its libraries, where\n"
+    "its counts go in this environment, and what is there now. PROGRAM is never run.\n"
+    "Name any LIBRARY that it loads with dlopen. With no PROGRAM, checks the installation.\n"
+    "\n"
+    "      --compiler=COMMAND  check the installation with this compiler or MPI wrapper\n"
+    "  -h, --help              print this help\n"
+    "      --version           print the version\n"
+    "\n"
+    "Exit status: 0 if there is no problem, 1 if there is one, 2 for wrong usage.\n";
+
+enum { OPTION_COMPILER = 256, OPTION_VERSION, GO_ON = -1 };
+
+static const struct option OPTIONS[] = {
+    {"compiler", required_argument, NULL, OPTION_COMPILER},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+/* Returns GO_ON or an exit status. */
+static int parse(int argc, char **argv, struct words *compilers)
+{
+    for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
+        if (option == OPTION_COMPILER) {
+            words_add(compilers, optarg);
+            continue;
+        }
+        if (option == 'h')
+            fputs(HELP, stdout);
+        else if (option == OPTION_VERSION)
+            diag_version("arctally-doctor");
+        else
+            return diag_bad_option(option, argv);
+        return STATUS_DONE;
+    }
+    if (compilers->count && optind < argc)
+        return diag_usage("--compiler checks the installation, and takes no program");
+    return GO_ON;
+}
+
+static bool changes_identity(const struct stat *status)
+{
+    return (status->st_mode & S_ISUID && status->st_uid != getuid()) ||
+           (status->st_mode & S_ISGID && status->st_gid != getgid());
+}
+
+static void add_file(struct program *program, const char *path)
+{
+    struct refusal refusal;
+    struct image *image = image_open(path, &refusal);
+    if (!image) {
+        finding(PROBLEM, "%s %s", path, refusal.cause);
+        remedy("%s", refusal.remedy);
+        return;
+    }
+    if (!image_is_native(image)) {
+        finding(PROBLEM, "%s is for another architecture, %s, and cannot run on this machine", path,
+                image_machine(image));
+        remedy("run it, and arctally-doctor, on a machine of that kind");
+    }
+    if (!program->count)
+        program->is_privileged = changes_identity(&image->status);
+    program_add(program, image)->is_named = true;
+}
+
+static void check_module(const struct module *module)
+{
+    static const char *const runtimes[] = {[BY_NOBODY] = "not instrumented",
+                                           [BY_LIBGCOV] = "linked with libgcov",
+                                           [BY_ARCTALLY] = "linked with arctally's runtime"};
+    heading("%s: %s, %s", module->image->path, image_machine(module->image),
+            runtimes[module->runtime]);
+    struct units units = units_read(module->image);
+    sources_check(module, &units);
+    if (image_is_native(module->image))
+        processor_check(&units);
+}
+
+static void list_libraries(const struct program *program)
+{
+    if (program->count > 1)
+        heading("Libraries");
+    for (size_t i = 1; i < program->count; i++)
+        fact(counting_name(program->modules[i]->runtime), "%s", program->modules[i]->image->path);
+}
+
+/* Returns whether anything is. */
+static bool check_instrumented(const struct program *program)
+{
+    struct cases plain = {0};
+    bool has_counters = false;
+    for (size_t i = 0; i < program->count; i++) {
+        const struct module *module = program->modules[i];
+        has_counters |= module->object_count > 0;
+        if (i && !module->object_count && (module->is_named || !module->is_of_system))
+            cases_add(&plain, module->image->path);
+    }
+    const struct module *first = program->modules[0];
+    if (!has_counters) {
+        finding(PROBLEM, "nothing in %s is instrumented", first->image->path);
+        remedy("compile and link it with CC='arctally gcc', and with -fprofile-generate or "
+               "--coverage among the flags");
+        return false;
+    }
+    if (first->runtime == BY_NOBODY) {
+        finding(NOTE,
+                "only libraries of %s are instrumented, so without a spool their counts are "
+                "lost at a signal, _exit or exec",
+                first->image->path);
+        remedy("link the program with arctally gcc --coverage, or set ARCTALLY_DIR");
+    }
+    if (plain.count) {
+        finding(NOTE, "%s is not instrumented", cases_text(&plain));
+        remedy("if it is your code, build it with arctally too");
+    }
+    return true;
+}
+
+/* Each library stays open, and a program may have more than the usual limit. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+static void check_program(char *const *paths)
+{
+    struct program program = {0};
+    allow_many_files();
+    do
+        add_file(&program, *paths);
+    while (program.count && *++paths);
+    if (!program.count)
+        return;
+
+    for (size_t i = 0; i < program.count; i++)
+        if (program.modules[i]->is_named || program.modules[i]->runtime != BY_NOBODY)
+            check_module(program.modules[i]);
+    list_libraries(&program);
+    bool has_counters = check_instrumented(&program);
+    direct_check_names(&program);
+    if (has_counters && image_is_native(program.modules[0]->image)) {
+        environment_check(&program);
+        direct_check(&program);
+        spools_check(&program);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    struct words compilers = {0};
+    int status = parse(argc, argv, &compilers);
+    if (status != GO_ON)
+        return diag_finish(status);
+    if (optind < argc)
+        check_program(argv + optind);
+    else
+        installation_check(&compilers);
+    return diag_finish(findings_conclude());
+}
