@@ -24,6 +24,10 @@ static const char HELP[] =
     "  -h, --help       print this help\n"
     "  -v, --version    print the version\n"
     "\n"
+    "Examples:\n"
+    "  arctally-dump -l app.gcda\n"
+    "  arctally-dump --check spool\n"
+    "\n"
     "Exit status: 0 if every file is whole, 1 if not, 2 for wrong usage.\n";
 
 enum { OPTION_CHECK = 256, OPTION_JSON, SCHEMA_VERSION = 1, GO_ON = -1 };

@@ -34,6 +34,10 @@ static const char HELP[] =
     "  -prof_dir DIR  -prof_dpi FILE  -a FILE...  -src_old DIR -src_new DIR\n"
     "  -exclude_funcs LIST  -exclude_files LIST  -dump  -verbose  -nologo\n"
     "\n"
+    "Examples:\n"
+    "  arctally-merge spool\n"
+    "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n"
+    "\n"
     "Exit status: 0 done, 1 failed, 2 wrong usage.\n";
 
 enum {

@@ -3,10 +3,13 @@
 
 #include "cli/memory.h"
 #include "cli/names.h"
+#include "cli/walk.h"
+#include "format/dyn.h"
 #include "profile/dpi.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Those from PROF_DIR on take a value. */
 enum spelling {
@@ -36,6 +39,16 @@ static const char *const NAMES[SPELLINGS] = {
     [EXCLUDE_FILES] = "-exclude_files",
 };
 
+/* To profmerge, a full stop stands for any character. */
+static void add_patterns(struct words *patterns, const char *list)
+{
+    char *copy = xstrdup(list);
+    for (char *stop = copy; (stop = strchr(stop, '.'));)
+        *stop = '?';
+    words_add_list(patterns, copy);
+    free(copy);
+}
+
 static void apply(struct profmerge *profmerge, struct options *options, enum spelling spelling,
                   const char *value)
 {
@@ -53,9 +66,9 @@ static void apply(struct profmerge *profmerge, struct options *options, enum spe
     if (spelling == SRC_NEW)
         profmerge->new_source = value;
     if (spelling == EXCLUDE_FUNCS)
-        words_add_list(&options->exclusion.functions, value);
+        add_patterns(&options->exclusion.functions, value);
     if (spelling == EXCLUDE_FILES)
-        words_add_list(&options->exclusion.files, value);
+        add_patterns(&options->exclusion.files, value);
 
     if (profmerge->old_source && profmerge->new_source) {
         renaming_add(&options->policy.renaming, profmerge->old_source, profmerge->new_source);
@@ -84,6 +97,24 @@ enum profmerge_result profmerge_parse(struct profmerge *profmerge, struct option
     return PROFMERGE_TAKEN;
 }
 
+static bool holds_dyn(const struct operands *operands)
+{
+    static const char *const suffixes[] = {DYN_SUFFIX, NULL};
+    struct walk *walk = walk_open(operands, suffixes, NULL);
+    struct walk_entry entry = {0};
+    bool found = walk_next(walk, &entry);
+    free(entry.path);
+    walk_close(walk);
+    return found;
+}
+
+/* With no .dyn to merge, it is the .dpi itself that is moved or shown. */
+static bool works_on_output(const struct options *options)
+{
+    return (options->policy.renaming.remap_count || options->dump) &&
+           access(options->output, F_OK) == 0 && !holds_dyn(&options->operands);
+}
+
 bool profmerge_finish(const struct profmerge *profmerge, struct options *options, bool has_inputs)
 {
     if (!profmerge->was_used && has_inputs)
@@ -104,5 +135,7 @@ bool profmerge_finish(const struct profmerge *profmerge, struct options *options
         operands_add_path(&options->operands, folder, 1);
     if (!options->output)
         options->output = name_join(folder, "pgopti" DPI_SUFFIX);
+    if (!has_inputs && works_on_output(options))
+        operands_add_path(&options->operands, options->output, 1);
     return true;
 }

@@ -236,10 +236,14 @@ test_profmerge() {
     assert_contains stdout /moved/app-work.gcda
     assert_contains stderr 'reading b.dpi'
 
-    arctally-merge -prof_dir spool -prof_dpi less.dpi -exclude_funcs 'h?t, cold'
+    mv spool/pgopti.dpi .
+    PROF_DIR=unpacked arctally-merge -prof_dpi pgopti.dpi -src_old "$PWD" -src_new /again
+    assert_contains <(arctally-dump pgopti.dpi) /again/app-work.gcda
+
+    arctally-merge -prof_dir spool -prof_dpi less.dpi -exclude_funcs 'h.t, co*'
     assert_eq '0 0 3' "$(calls_in hot less.dpi) $(calls_in cold less.dpi) $(calls_in work less.dpi)"
-    assert_status 0 arctally-merge -prof_dir spool -prof_dpi less.dpi -exclude_files main.c,nil.c
-    assert_contains stderr "no source file matches 'nil.c'"
+    assert_status 0 arctally-merge -prof_dir spool -prof_dpi less.dpi -exclude_files main.c,nil
+    assert_contains stderr "no source file matches 'nil'"
     assert_eq '123 0' "$(calls_in hot less.dpi) $(calls_in main less.dpi)"
 }
 
