@@ -133,6 +133,22 @@ bool replace_update(gimple *statement, claimed_word &site)
     return word.is_counter() || word.is_call_record;
 }
 
+/* GCC's stores to counters keep it from merging calls to a pure function, which may be counting in
+ * another object. An empty asm that seems to store does the same, and leaves no instruction. */
+void keep_pure_call(gimple *statement, tree &sink)
+{
+    if (!is_gimple_call(statement) || !(gimple_call_flags(statement) & ECF_PURE) ||
+        gimple_call_internal_p(statement) || gimple_call_builtin_p(statement))
+        return;
+    if (!sink) {
+        sink = create_tmp_var(char_type_node, "sink");
+        TREE_ADDRESSABLE(sink) = 1;
+    }
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gsi_insert_before(&at, assembly("").output("=m", sink).build(), GSI_SAME_STMT);
+    mark_virtual_operands_for_renaming(cfun);
+}
+
 /* Renamed, so that lto1 does not merge it with the one that objects from stock GCC use. */
 void claim_call_record()
 {
@@ -174,6 +190,11 @@ bool mark_function(function *fun)
         for (gimple *statement : statements_of(block))
             changed |= replace_update(statement, site);
     }
+    tree sink = NULL_TREE;
+    if (changed && opt_for_fn(fun->decl, optimize))
+        FOR_EACH_BB_FN(block, fun)
+            for (gimple *statement : statements_of(block))
+                keep_pure_call(statement, sink);
     return changed;
 }
 
