@@ -197,7 +197,8 @@ int options_parse(struct options *options, int argc, char **argv)
         status = STATUS_USAGE;
     if (status == OPTIONS_GO_ON)
         status = check_together(&parser);
-    for (size_t i = 0; status == OPTIONS_GO_ON && i < parser.argument_count; i++)
+    size_t count = options->leave_operands ? 0 : parser.argument_count;
+    for (size_t i = 0; status == OPTIONS_GO_ON && i < count; i++)
         if (!operands_add(&options->operands, parser.arguments[i].text, parser.arguments[i].weight))
             status = STATUS_FAILED;
     options->output_is_dpi |= options->output && name_ends_with(options->output, DPI_SUFFIX);

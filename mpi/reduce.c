@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "mpi/reduce.h"
+
+#include "cli/memory.h"
+#include "mpi/claims.h"
+#include "mpi/parcel.h"
+#include "merge/output.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+/* Three are enough unless the inputs keep changing. */
+enum { MOST_ROUNDS = 8 };
+
+enum verdict { VERDICT_DONE, VERDICT_BUILDS, VERDICT_COPIES, VERDICT_GARBLED };
+
+struct reduction {
+    struct world world;
+    const struct share *shares;
+    struct load load;
+    bool names_files, knows_builds, is_garbled;
+    struct index left_out; /* The ids of files that another rank takes. */
+
+    struct scratch scratch; /* For one round. */
+    struct writer claims;
+    pthread_mutex_t lock; /* Of the claims. */
+};
+
+static void begin(void *context)
+{
+    struct reduction *reduction = context;
+    reduction->claims = (struct writer){.scratch = &reduction->scratch};
+}
+
+static bool wants(void *context, const struct walk_entry *entry)
+{
+    const struct reduction *reduction = context;
+    size_t operand = (size_t)(entry->operand - reduction->load.operands->items);
+    bool is_wanted = share_includes(reduction->shares[operand], entry);
+    if (is_wanted && reduction->names_files)
+        diag_note("reading %s on rank %u", entry->path, reduction->world.rank);
+    return is_wanted;
+}
+
+static enum fate narrow(void *context, struct contents *contents, struct scratch *scratch,
+                        struct fault *fault)
+{
+    (void)scratch, (void)fault;
+    const struct reduction *reduction = context;
+    struct index_search search = index_search(&reduction->left_out, contents->id);
+    return index_next(&search) ? FATE_COPY : FATE_MERGED;
+}
+
+static void take(void *context, const struct contents *contents)
+{
+    struct reduction *reduction = context;
+    pthread_mutex_lock(&reduction->lock);
+    claims_add(&reduction->claims, reduction->world.rank, contents);
+    pthread_mutex_unlock(&reduction->lock);
+}
+
+/* A path alone does not find a file on some node's own disk. */
+static void name_node(struct reduction *reduction)
+{
+    struct utsname own = {0};
+    uname(&own);
+    struct span name = {(const uint8_t *)own.nodename, strlen(own.nodename) + 1};
+    if (!strcmp((const char *)world_announce(name, &reduction->scratch).bytes, own.nodename))
+        return;
+    const struct census *census = &reduction->load.census;
+    for (size_t i = 0; i < census->files[FATE_SKIPPED]; i++) {
+        struct fault *fault = &census->skipped[i].fault;
+        char *cause = fault->cause;
+        fault->cause = xasprintf("%s (on %s)", cause, own.nodename);
+        free(cause);
+    }
+}
+
+static void receive_sum(struct reduction *reduction, unsigned child)
+{
+    struct scratch scratch = heap_scratch();
+    struct cursor cursor = cursor_over(world_receive(child, &scratch));
+    struct span claims = cursor_blob(&cursor);
+    writer_bytes(&reduction->claims, claims.bytes, claims.size);
+    parcel_add_census(&cursor, &reduction->load.census);
+    parcel_add_profile(&cursor, &reduction->load.builds);
+    parcel_add_profile(&cursor, &reduction->load.profile);
+    if (cursor.error) {
+        diag_error("the sum of rank %u cannot be read (%s), so nothing was written; run one "
+                   "release of arctally on all nodes",
+                   child, cursor.error);
+        reduction->is_garbled = true;
+    }
+    scratch_release(&scratch);
+}
+
+static void send_sum(struct reduction *reduction)
+{
+    struct writer parcel = {.scratch = &reduction->scratch};
+    writer_blob(&parcel, writer_span(&reduction->claims));
+    parcel_write_census(&parcel, &reduction->load.census);
+    parcel_write_profile(&parcel, &reduction->load.builds);
+    parcel_write_profile(&parcel, &reduction->load.profile);
+    world_send(world_parent(reduction->world), writer_span(&parcel));
+}
+
+/* Stale files must be out before copies are chosen. */
+static enum verdict judge(struct reduction *reduction, struct writer *orders)
+{
+    struct load *load = &reduction->load;
+    profile_settle(&load->profile);
+    if (reduction->world.size == 1)
+        return VERDICT_DONE;
+    if (!reduction->knows_builds &&
+        (load->builds.object_count || profile_mixes_builds(&load->profile))) {
+        profile_add_builds(&load->builds, &load->profile);
+        parcel_write_profile(orders, &load->builds);
+        return VERDICT_BUILDS;
+    }
+    claims_judge(writer_span(&reduction->claims), orders, &load->census);
+    return orders->size ? VERDICT_COPIES : VERDICT_DONE;
+}
+
+static void obey(struct reduction *reduction, enum verdict verdict, struct span orders)
+{
+    if (verdict == VERDICT_COPIES)
+        claims_learn(orders, reduction->world.rank, &reduction->left_out);
+    if (verdict == VERDICT_BUILDS) {
+        struct cursor cursor = cursor_over(orders);
+        parcel_add_profile(&cursor, &reduction->load.builds);
+        reduction->knows_builds = true;
+    }
+}
+
+static enum verdict run_round(struct reduction *reduction)
+{
+    struct world world = reduction->world;
+    load_run(&reduction->load);
+    reduction->names_files = false;
+    name_node(reduction);
+    for (unsigned child = world.rank; world_next_child(world, &child);)
+        receive_sum(reduction, child);
+
+    struct writer orders = {.scratch = &reduction->scratch};
+    enum verdict verdict = reduction->is_garbled ? VERDICT_GARBLED : VERDICT_DONE;
+    if (world.rank)
+        send_sum(reduction);
+    else if (verdict == VERDICT_DONE)
+        verdict = judge(reduction, &orders);
+    verdict = (enum verdict)world_largest(verdict);
+    if (verdict == VERDICT_BUILDS || verdict == VERDICT_COPIES)
+        obey(reduction, verdict, world_announce(writer_span(&orders), &reduction->scratch));
+    scratch_release(&reduction->scratch);
+    return verdict;
+}
+
+static int finish(const struct options *options, struct load *load, enum verdict verdict)
+{
+    if (verdict == VERDICT_DONE) {
+        const char *shared_path = profile_drop_older_builds(&load->profile);
+        if (shared_path && !load->census.shared_path)
+            load->census.shared_path = xstrdup(shared_path);
+        return output_finish(options, load);
+    }
+    if (verdict != VERDICT_GARBLED)
+        diag_error("new files keep appearing on several ranks at once, so nothing was written; "
+                   "merge when the job has ended");
+    return STATUS_FAILED;
+}
+
+int reduce_to_output(struct world world, const struct options *options, const struct share *shares)
+{
+    struct reduction reduction = {.world = world,
+                                  .shares = shares,
+                                  .load = output_prepare(options),
+                                  .names_files = options->verbose,
+                                  .scratch = heap_scratch(),
+                                  .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct load *load = &reduction.load;
+    load->hooks = (struct load_hooks){
+        .context = &reduction, .begin = begin, .wants = wants, .narrow = narrow, .take = take};
+    load->show_progress = load->verbose = false;
+    load->passes = world.rank > 0; /* Only a first pass warns of links, and one rank is enough. */
+
+    enum verdict verdict;
+    unsigned rounds = 0;
+    do
+        verdict = run_round(&reduction);
+    while ((verdict == VERDICT_BUILDS || verdict == VERDICT_COPIES) && ++rounds < MOST_ROUNDS);
+
+    int status = world.rank ? STATUS_DONE : finish(options, load, verdict);
+    index_free(&reduction.left_out);
+    load_free(load);
+    return status;
+}
