@@ -76,11 +76,14 @@ static void abandon_values(void *memory, size_t size)
 static void abandon_shards(void)
 {
     for (struct shard *shard = shards_first(); shard; shard = shard->next) {
-        bool is_idle = shard == shard_current();
+        bool is_idle = shard == shard_current() || !shard_is_used(shard);
         if (shard->counters == module_counters())
             abandon(shard->pool, shard->pool_used, is_idle);
         else if (!shard->mapped)
             abandon(shard->counters, shard->reserved, is_idle);
+        else if (is_idle) /* The mapping would keep the blocks of a file that has no name. */
+            (void)mmap(shard->counters, shard_geometry().size, PROT_READ | PROT_WRITE,
+                       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     }
 }
 

@@ -25,13 +25,20 @@ void hook__Exit(int status)
     NEXT(_Exit)(process_exit(status));
 }
 
-/* Our handler sees most aborts, libc's own among them. This is for those that it would not. */
-void hook_abort(void)
+/* Our handler sees most aborts, libc's own among them. This is for those that it would not.
+ * Unlike glibc, musl unblocks the signal only once it has removed the handler. */
+static void before_abort(void)
 {
     struct machine_action action;
     machine_set_action(SIGABRT, NULL, &action);
-    if (action.handler == SIG_DFL || action.handler == SIG_IGN)
+    bool stays_blocked = !GLIBC_MINOR && (machine_mask_signals(SIG_BLOCK, 0) & signal_bit(SIGABRT));
+    if (action.handler == SIG_DFL || action.handler == SIG_IGN || stays_blocked)
         process_flush(OUTPUT_SIGNAL, SIGABRT);
+}
+
+void hook_abort(void)
+{
+    before_abort();
     NEXT(abort)();
 }
 
@@ -48,6 +55,13 @@ static void register_handlers(void)
 }
 
 #else
+
+void hook___assert_fail(const char *condition, const char *file, unsigned line,
+                        const char *function)
+{
+    before_abort();
+    NEXT(__assert_fail)(condition, file, line, function);
+}
 
 static void end_process(int status, void *unused)
 {

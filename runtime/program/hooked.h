@@ -36,11 +36,14 @@
 #define HOOKED_EXECVEAT(X)
 #endif
 
-/* In a static link, libc's own calls of _exit are hooked, and those cover daemon. */
+/* In a static link, libc's own calls of _exit and abort are hooked, and cover daemon and assert. */
 #ifdef ARCTALLY_STATIC
 #define HOOKED_DYNAMIC(X)
 #else
-#define HOOKED_DYNAMIC(X) X(int, daemon, (int, int)) X(int, dlclose, (void *))
+#define HOOKED_DYNAMIC(X)      \
+    X(int, daemon, (int, int)) \
+    X(int, dlclose, (void *))  \
+    X(void, __assert_fail, (const char *, const char *, unsigned, const char *))
 #endif
 
 #define HOOKED(X)                                                                            \

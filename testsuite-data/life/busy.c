@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Threads in branching, recursive code take SIGUSR1 at chance moments. Then the process is killed. */
+/* Threads in branching, recursive code take SIGUSR1 at chance moments. Then the process is killed.
+ */
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>

@@ -206,6 +206,12 @@ static void play_posix_spawn(void)
     both_count(child, _exit);
 }
 
+#ifdef __GLIBC__
+enum { FORKS_OF_DAEMON = 1 };
+#else
+enum { FORKS_OF_DAEMON = 2 };
+#endif
+
 static void play_daemon(void)
 {
     pthread_atfork(hot, hot, hot);
@@ -222,4 +228,4 @@ SCENARIOS(SCENARIO(execl, 1000), SCENARIO(execlp, 1000), SCENARIO(execle, 1000),
           SCENARIO(fork_in_thread, 1110), SCENARIO(child_starts_threads, 1113),
           SCENARIO(grandchild, 1220), SCENARIO(child_crashes, 1110), SCENARIO(fork_handlers, 1113),
           SCENARIO(vfork_exec, 1100), SCENARIO(vfork_child_sets_signals, 1100),
-          SCENARIO(posix_spawn, 1100), SCENARIO(daemon, 1013))
+          SCENARIO(posix_spawn, 1100), SCENARIO(daemon, 1010 + 3 * FORKS_OF_DAEMON))

@@ -44,6 +44,12 @@ static void play_abort_ignored(void)
     abort();
 }
 
+static void play_assert_ignored(void)
+{
+    signal(SIGABRT, SIG_IGN);
+    play_assert();
+}
+
 static void play_assert_blocked(void)
 {
     mask_signal(SIG_BLOCK, SIGABRT);
@@ -253,10 +259,10 @@ static void play_environment_overwritten(void)
 
 SCENARIOS(SCENARIO(abort, 1000), SCENARIO(assert, 1000), SCENARIO(abort_handled, 1100),
           SCENARIO(assert_handled, 1100), SCENARIO(abort_ignored, 1000),
-          SCENARIO(assert_blocked, 1000), SCENARIO(null_pointer, 1000),
-          SCENARIO(wild_pointer, 1000), SCENARIO(bus_error, 1000), SCENARIO(division, 1000),
-          SCENARIO(trap, 1000), SCENARIO(broken_pipe, 1000), SCENARIO(timer, 1000),
-          SCENARIO(in_sigsuspend, 1000), SCENARIO(every_signal, 1280),
+          SCENARIO(assert_ignored, 1000), SCENARIO(assert_blocked, 1000),
+          SCENARIO(null_pointer, 1000), SCENARIO(wild_pointer, 1000), SCENARIO(bus_error, 1000),
+          SCENARIO(division, 1000), SCENARIO(trap, 1000), SCENARIO(broken_pipe, 1000),
+          SCENARIO(timer, 1000), SCENARIO(in_sigsuspend, 1000), SCENARIO(every_signal, 1280),
           SCENARIO(fault_in_thread, 1000), SCENARIO(threads_fault_together, 1400),
           SCENARIO(overflow, 1000), SCENARIO(overflow_in_thread, 1000),
           SCENARIO(overflow_in_later_thread, 1001), SCENARIO(overflow_with_handler, 1000),

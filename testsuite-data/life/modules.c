@@ -103,6 +103,8 @@ static long resident_pages(void)
     return pages;
 }
 
+/* In a plain host, each of the 180 loads that are measured may leave the page of a shard's record.
+ */
 static void play_reload(void)
 {
     long pages = 0;
@@ -112,7 +114,7 @@ static void play_reload(void)
         dlclose(one);
         dlclose(two);
     }
-    printf("memory is steady: %d; descriptor %d\n", resident_pages() - pages < 90, dup(0));
+    printf("memory is steady: %d; descriptor %d\n", resident_pages() - pages < 270, dup(0));
 }
 
 static void at_end_of(void *library, void (*function)(void))
