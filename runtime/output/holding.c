@@ -113,10 +113,10 @@ static int abandon_claimed(struct holding *holding, uint64_t build, int error)
 
 int holding_acquire(struct holding *holding)
 {
-    if (holding->is_ready)
-        return 0;
-    uint64_t build = origin_build();
+    uint64_t build = holding->is_ready ? holding->earlier.build : origin_build();
     int error = provide_manifest(holding, build);
+    if (holding->is_ready)
+        return 0; /* The counts are worth writing even so: a later run may supply the manifest. */
     if (!error && !holding->is_claimed) {
         error = name_files(holding, build) ? spool_claim(&holding->names, &holding->scratch)
                                            : ENOMEM;

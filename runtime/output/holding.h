@@ -22,7 +22,8 @@ struct holding {
     struct dyn_record earlier; /* Empty if no idle file was found. */
 };
 
-/* Sees to the manifest, and claims an idle file if there is one. */
+/* Sees to the manifest, and claims an idle file if there is one. Call it again before the last
+ * write, since the spool may have been removed meanwhile. */
 int holding_acquire(struct holding *holding);
 
 /* Makes `record` the whole file, in one step. */

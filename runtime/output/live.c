@@ -88,10 +88,10 @@ int live_begin(const char *path, uint64_t id, uint64_t size)
     struct shard_geometry geometry = shard_geometry();
     live.path = path;
     live.id = id;
-    live.end = round_up(size + USUAL_RECORD_SIZE, page);
+    live.end = round_up(size + 2 * (uint64_t)USUAL_RECORD_SIZE, page);
     live.cells = (struct dyn_cells){live.end, geometry.size + page, geometry.pool_offset};
-    live.areas[0] = (struct area){size, live.end - size};
-    live.areas[1] = (struct area){0};
+    live.areas[0] = (struct area){size, USUAL_RECORD_SIZE};
+    live.areas[1] = (struct area){size + USUAL_RECORD_SIZE, live.end - size - USUAL_RECORD_SIZE};
     live.next_area = 0;
 
     int error = file_status(fd, &live.status);

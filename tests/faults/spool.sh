@@ -39,7 +39,7 @@ test_kill_keeps_counts_and_values_of_every_thread() {
     run_killed work thread thread
     assert_delivers 4000
     assert_eq 2 "$(runs_of job.gcda)" runs
-    gcov-dump -l job.gcda | tr -d '\n' | sed 's/job.gcda: *[0-9]*://g' >records
+    gcov-dump -l job.gcda | tr -d '\n' | sed 's/job.gcda: *[0-9]*://g; s/  */ /g' >records
     assert_contains records ' 4000 4 1 1000 2 1000 3 1000 4 1000 '
     assert_matches records ' 4000 1 [0-9]+ 4000 '
     assert_job_compiles
