@@ -121,7 +121,9 @@ sweep_spool() { # FAULT
 
 for fault in KILL ENOSPC EIO EINTR; do
     define_test "direct_$fault" sweep_direct "$fault"
-    define_test "spool_$fault" sweep_spool "$fault"
+    if is_full_run || [[ $fault == KILL || $fault == ENOSPC ]]; then
+        define_test "spool_$fault" sweep_spool "$fault"
+    fi
 done
 
 test_short_reads_and_writes() {

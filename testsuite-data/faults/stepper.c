@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* "stepper PROGRAM COMMAND" runs PROGRAM one instruction at a time, from its first SIGSTOP to its
- * second. Whenever that has changed the one .dyn in ./spool, it runs the shell command, which sees
- * what a kill at that instruction would leave. */
+/* "stepper N PROGRAM COMMAND" runs PROGRAM one instruction at a time, from its first SIGSTOP to its
+ * second. Each Nth time that this changes the one .dyn in ./spool, it runs the shell command, which
+ * sees what a kill at that instruction would leave. */
 #include <glob.h>
 #include <signal.h>
 #include <stdio.h>
@@ -24,15 +24,15 @@ static int has_changed(FILE *file)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 4)
         return 2;
     pid_t child = fork();
     if (child == 0) {
         ptrace(PTRACE_TRACEME, 0, NULL, NULL);
-        execl(argv[1], argv[1], NULL);
+        execl(argv[2], argv[2], NULL);
         _exit(127);
     }
-    int status;
+    int status, changes = 0, stride = atoi(argv[1]);
     while (waitpid(child, &status, 0) > 0 && WIFSTOPPED(status) && WSTOPSIG(status) != SIGSTOP)
         ptrace(PTRACE_CONT, child, NULL, NULL);
     ptrace(PTRACE_SETOPTIONS, child, NULL, PTRACE_O_EXITKILL);
@@ -40,7 +40,7 @@ int main(int argc, char **argv)
     glob_t found;
     FILE *file = glob("spool/*/*.dyn", 0, NULL, &found) ? NULL : fopen(found.gl_pathv[0], "r");
     do {
-        if (!file || (has_changed(file) && system(argv[2]) != 0))
+        if (!file || (has_changed(file) && ++changes % stride == 0 && system(argv[3]) != 0))
             return 1;
         ptrace(PTRACE_SINGLESTEP, child, NULL, NULL);
     } while (waitpid(child, &status, 0) > 0 && WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
