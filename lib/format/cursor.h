@@ -26,7 +26,8 @@ struct cursor {
 
 static inline struct cursor cursor_over(struct span span)
 {
-    struct cursor cursor = {span.bytes, span.bytes, span.bytes + span.size, false, NULL, 0};
+    const uint8_t *end = span.size ? span.bytes + span.size : span.bytes; /* It may be null. */
+    struct cursor cursor = {span.bytes, span.bytes, end, false, NULL, 0};
     return cursor;
 }
 
