@@ -8,7 +8,7 @@ install-plugin uninstall: export DESTINATION = $(PREFIX)
 install-plugin: ## Build the plugin for TARGET_GCC and add it to this installation
 	+@packaging/install-plugin $(TARGET)
 
-plugin-parts: $(PLUGIN)
+plugin-parts: $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
 runtime-parts: runtime $(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs
 
 uninstall: ## Remove this installation

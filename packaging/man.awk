@@ -81,7 +81,7 @@ function put_row(line,    cells, count, i) {
 
 function put_head(    lines, count, i) {
     printf ".TH %s %s %s \"arctally %s\" \"arctally manual\"\n", toupper(name), section, date, version
-    print ".nh\n.ad l\n.SH NAME\n" escape(name " - " summary)
+    print ".nr HY 0\n.nh\n.ad l\n.SH NAME\n" escape(name " - " summary)
     count = split(ENVIRON["help"], lines, "\n")
     if (count)
         print ".SH SYNOPSIS"

@@ -9,14 +9,6 @@ follow_for_coverage() { # HEADING
     assert_calls 200000 hot
 }
 
-# The program was rebuilt from its profile, and counts no more.
-assert_optimised() { # PROGRAM
-    assert_project_counted
-    assert_lacks output 'missing-profile|coverage-mismatch'
-    nm "$1" >symbols
-    assert_lacks symbols 'arctally|gcov'
-}
-
 define_test make_coverage follow_for_coverage make
 define_test cmake_launchers follow_for_coverage 'CMake, with the project unchanged'
 

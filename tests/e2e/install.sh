@@ -44,7 +44,7 @@ without_privilege() { # COMMAND...
 build_missing_plugin() { # [PREFIX-COMMAND]
     copy_project
     assert_status 1 "$@" arctally gcc --coverage app.c hot.c -pthread -o app
-    is_full_run || export CFLAGS=-O0 CXXFLAGS=-O0 RUNTIME_CFLAGS=-O1
+    is_full_run || export CFLAGS=-O0 CXXFLAGS=-O0
     "$@" bash -c "$(sed 's/.*build it with: //' stderr)"
     "$@" arctally gcc --coverage app.c hot.c -pthread -o app
     ./app
@@ -99,8 +99,7 @@ install_from_the_debian_package() {
     dpkg-deb --extract release/build/deb/arctally_*.deb root
     rm -r release
     PATH=$PWD/root/usr/bin:$PATH assert_pgo_loop_runs
-    PKG_CONFIG_PATH=$(echo "$PWD"/root/usr/lib/*/pkgconfig) pkg-config --variable=plugindir arctally-pgo >folder
-    assert_exists "$(<folder)/arctally.so"
+    assert_exists "$(pkg-config --variable=plugin root/usr/lib/*/pkgconfig/arctally-pgo.pc)"
 }
 
 if is_full_run; then
@@ -133,7 +132,7 @@ test_man_pages_render_cleanly_and_lose_no_word() {
         LC_ALL=C.UTF-8 MANWIDTH=80 assert_status 0 man --warnings --local-file "$file"
         assert_empty stderr
         # Titles, tables' heads, pictures and links' targets are left out on purpose.
-        sed -E '1d; /^(<!--|!\[)/d; s/\[[^]]*\.md\]//g; s/\]\([^)]*\)//g' "$ROOT/docs/$source.md" |
+        sed -E '1d; /^(<!--|!\[| *```)/d; s/\[[^]]*\.md\]//g; s/\]\([^)]*\)//g' "$ROOT/docs/$source.md" |
             tac | sed '/^|[-:| ]*$/,+1d' | words >wanted
         assert_eq '' "$(words <stdout | comm -13 - wanted)" "words missing from $page"
     done < <(grep -v '^#' "$ROOT/packaging/pages.txt")

@@ -82,3 +82,11 @@ assert_pgo_loop_runs() (
     make clean
     make CC='arctally gcc' CFLAGS='-O2 -fprofile-use -Werror' check
 )
+
+# The program was rebuilt from its profile, and counts no more.
+assert_optimised() { # PROGRAM
+    assert_project_counted
+    assert_lacks output 'missing-profile|coverage-mismatch'
+    nm "$1" >symbols
+    assert_lacks symbols 'arctally|gcov'
+}
