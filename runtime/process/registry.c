@@ -34,20 +34,16 @@ extern const struct note own_note __attribute__((visibility("hidden")));
 
 static struct dl_phdr_info own_module;
 
-static size_t round_up(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) & ~(alignment - 1);
-}
-
+/* A search, since mold puts notes of different alignments in one segment, which no walk can follow.
+ */
 static struct member *member_in_notes(uintptr_t at, const ElfW(Phdr) * segment)
 {
-    size_t alignment = segment->p_align == 8 ? 8 : 4;
-    for (uintptr_t end = at + segment->p_memsz; at + sizeof(struct note) <= end;) {
+    uintptr_t end = at + segment->p_memsz;
+    for (; at + sizeof(struct note) <= end; at += _Alignof(struct note)) {
         const struct note *note = (const struct note *)at;
-        if (memcmp(note, &own_note, offsetof(struct note, member)) == 0)
+        if (note->header.n_namesz == own_note.header.n_namesz &&
+            memcmp(note, &own_note, offsetof(struct note, member)) == 0)
             return (struct member *)((uintptr_t)&note->member + (uintptr_t)(intptr_t)note->member);
-        at += round_up(sizeof note->header + note->header.n_namesz, alignment) +
-              round_up(note->header.n_descsz, alignment);
     }
     return NULL;
 }
