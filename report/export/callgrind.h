@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Writes a model in the format of valgrind's callgrind, with block executions for its one event. */
+#ifndef ARCTALLY_REPORT_CALLGRIND_H
+#define ARCTALLY_REPORT_CALLGRIND_H
+
+#include "report/model/subject.h"
+
+#include <stdio.h>
+
+/* The subject was read WITH_CALLS. The caller checks the stream for errors. */
+void callgrind_write(FILE *out, struct subject *subject);
+
+#endif

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* arctally-report: shows where the counts of a profile are.
+ *
+ * model/ reads inputs into functions, blocks, calls and ranks. views/ arranges those as sheets of
+ * facts and tables, which sheet/ prints. export/ and page/ make the files for other programs. */
+#include "report/export/callgrind.h"
+#include "report/options.h"
+#include "report/output.h"
+#include "report/sheet/values.h"
+#include "report/views/views.h"
+#include "report/watch/watch.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+/* Far below any difference that counts make, and above what rounding does. */
+#define OVERLAP_TOLERANCE 1e-12
+
+static const struct {
+    unsigned needs;
+    void (*fill)(struct sheet *sheet, struct subject *subject);
+} VIEWS_OF_ONE[VIEWS] = {
+    [VIEW_SUMMARY] = {0, view_summary},
+    [VIEW_FUNCTIONS] = {0, view_functions},
+    [VIEW_BLOCKS] = {0, view_blocks},
+    [VIEW_CALLS] = {WITH_CALLS, view_calls},
+    [VIEW_RANKS] = {WITH_PORTIONS, view_ranks},
+    [VIEW_CALLGRIND] = {WITH_CALLS, NULL},
+    [VIEW_HTML] = {WITH_CALLS | WITH_PORTIONS, NULL},
+};
+
+static void say_notes(const struct words *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        diag_note("%s", notes->items[i]);
+}
+
+static void take_notes(struct sheet *sheet, const struct subject *subject)
+{
+    for (size_t i = 0; i < subject->notes.count; i++)
+        words_add(&sheet->notes, subject->notes.items[i]);
+}
+
+static int print_sheet(const struct options *options, const struct sheet *sheet)
+{
+    struct style style = options->style;
+    struct winsize window;
+    if (!options->output && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0)
+        style.width = window.ws_col;
+    if (!sheet_has_table(sheet, &style))
+        return STATUS_USAGE;
+
+    struct output output;
+    if (!output_open(&output, options->output))
+        return STATUS_FAILED;
+    sheet_print(output.out, sheet, &style);
+    fflush(stdout);
+    say_notes(&sheet->notes);
+    return output_close(&output) ? STATUS_DONE : STATUS_FAILED;
+}
+
+static int show_table(const struct options *options, struct subject *subject)
+{
+    if (options->view == VIEW_RANKS && !subject->ranks.count) {
+        diag_error(
+            "%s: a .gcda records no ranks or hosts; run with ARCTALLY_DIR and report on that",
+            options->inputs[0]);
+        return STATUS_FAILED;
+    }
+    struct sheet sheet = sheet_start(VIEW_NAMES[options->view]);
+    take_notes(&sheet, subject);
+    VIEWS_OF_ONE[options->view].fill(&sheet, subject);
+    int status = print_sheet(options, &sheet);
+    sheet_free(&sheet);
+    return status;
+}
+
+static int export_file(const struct options *options, struct subject *subject)
+{
+    struct output output;
+    if (!output_open(&output, options->output))
+        return STATUS_FAILED;
+    if (options->view == VIEW_HTML) {
+        html_write(output.out, subject,
+                   &(struct html_options){options->sources, options->style.top});
+    } else {
+        callgrind_write(output.out, subject);
+        say_notes(&subject->notes);
+    }
+    return output_close(&output) ? STATUS_DONE : STATUS_FAILED;
+}
+
+static int report_on_one(const struct options *options, const struct operands *operands)
+{
+    struct subject subject =
+        subject_start(&options->scope, operands, VIEWS_OF_ONE[options->view].needs);
+    subject_read(&subject);
+    int status = STATUS_FAILED;
+    if (subject_report(&subject))
+        status = VIEWS_OF_ONE[options->view].fill ? show_table(options, &subject)
+                                                  : export_file(options, &subject);
+    subject_free(&subject);
+    return status;
+}
+
+static int show_diff(const struct options *options, struct subject *a, struct subject *b)
+{
+    struct sheet sheet = sheet_start(VIEW_NAMES[VIEW_DIFF]);
+    take_notes(&sheet, a);
+    take_notes(&sheet, b);
+    double overlap = view_diff(&sheet, a, b);
+    int status = print_sheet(options, &sheet);
+    sheet_free(&sheet);
+    if (status != STATUS_DONE || overlap + OVERLAP_TOLERANCE >= options->least_overlap)
+        return status;
+    diag_error("the overlap of %s and %s is %.6g%%, less than --min-overlap=%s", options->inputs[0],
+               options->inputs[1], 100 * overlap, options->min_overlap);
+    return STATUS_FAILED;
+}
+
+static int report_on_two(const struct options *options, const struct operands *operands)
+{
+    struct subject subjects[2];
+    bool are_usable = true;
+    for (int i = 0; i < 2; i++) {
+        subjects[i] = subject_start(&options->scope, &operands[i], 0);
+        subject_read(&subjects[i]);
+        are_usable &= subject_report(&subjects[i]);
+    }
+    int status = are_usable ? show_diff(options, &subjects[0], &subjects[1]) : STATUS_FAILED;
+    subject_free(&subjects[0]);
+    subject_free(&subjects[1]);
+    return status;
+}
+
+static int report(const struct options *options)
+{
+    bool is_diff = options->view == VIEW_DIFF;
+    struct operands operands[2] = {0};
+    bool is_ready = output_is_allowed(options->output) && output_is_allowed(options->trace);
+    for (size_t i = 0; is_ready && i < options->input_count; i++)
+        is_ready = operands_add(&operands[is_diff ? i : 0], options->inputs[i], 1);
+
+    int status = !is_ready                     ? STATUS_FAILED
+                 : is_diff                     ? report_on_two(options, operands)
+                 : options->view == VIEW_WATCH ? watch(options, operands)
+                                               : report_on_one(options, operands);
+    operands_free(&operands[0]);
+    operands_free(&operands[1]);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = {0};
+    values_start();
+    int status = options_parse(&options, argc, argv);
+    if (status == GO_ON)
+        status = report(&options);
+    options_free(&options);
+    return diag_finish(status);
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Source files with their counts, line by line. */
+#ifndef ARCTALLY_REPORT_LISTING_H
+#define ARCTALLY_REPORT_LISTING_H
+
+#include "profile/rename.h"
+#include "report/model/model.h"
+
+struct line_count {
+    struct place place;
+    /* That of the line's hottest block, summed over the functions that share the line. */
+    int64_t count;
+    /* Of the hottest branch that ends on it: how often it was passed, and took its likeliest way.
+     */
+    int64_t branch_count, likeliest_count;
+};
+
+/* Every line that has code, sorted by source and line. Malloc'ed. */
+struct line_count *listing_counts(const struct model *model, size_t *count);
+
+/* Where a source is now, according to --remap. Malloc'ed. */
+char *listing_path(const char *path, const struct renaming *renaming);
+
+enum listing_state { LISTING_READ, LISTING_MISSING, LISTING_CHANGED, LISTING_TOO_LARGE };
+
+struct listing_request {
+    const struct source *source;
+    const struct renaming *renaming;
+    uint32_t last_line; /* That has code. */
+    size_t most_bytes;
+    bool is_trusted; /* To be as it was compiled. */
+};
+
+struct listing {
+    enum listing_state state;
+    char *note;         /* Malloc'ed, unless it was read: why not. */
+    const char **lines; /* In the scratch, without their ends. */
+    size_t line_count, size;
+};
+
+struct listing listing_read(const struct listing_request *request, struct scratch *scratch);
+
+#endif

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "report/options.h"
+
+#include "cli/memory.h"
+#include "cli/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const VIEW_NAMES[VIEWS] = {
+    "summary", "functions", "blocks", "calls", "ranks", "diff", "callgrind", "html", "watch",
+};
+
+static const char HELP[] =
+    "Usage: arctally-report VIEW [OPTION...] INPUT...\n"
+    "Shows where the counts of a profile are. It never changes its inputs.\n"
+    "An INPUT is a spool, a .dpi, a tree of .gcda files, one such file, @LIST, or -.\n"
+    "\n"
+    "Views:\n"
+    "  summary                 runs, endings, reach, working set, and signs of poor training\n"
+    "  functions               calls and block executions\n"
+    "  blocks                  the count of each block, and the bias of each branch\n"
+    "  calls                   call sites, with the targets of indirect calls\n"
+    "  ranks                   work by MPI rank and host, and the functions behind an imbalance\n"
+    "  diff A B                the overlap of two profiles, and the functions that differ\n"
+    "  callgrind -o FILE       a file for callgrind_annotate and KCachegrind\n"
+    "  html -o FILE            one self-contained page\n"
+    "  watch                   the hottest functions of running processes, like top\n"
+    "\n"
+    "Output:\n"
+    "  -o, --output=FILE       write to FILE; - is standard output\n"
+    "      --format=FORMAT     text (the default), csv or json\n"
+    "      --top=N             at most N rows of a table, or 0 for all; text has 20 by default\n"
+    "      --table=NAME        only this table of the view; CSV holds just one\n"
+    "      --min-overlap=N%    diff: fail if the overlap is less\n"
+    "      --sources=WHICH     html: list unchanged (the default), all or none of the sources\n"
+    "      --interval=SECONDS  watch: the time between readings; 1 by default\n"
+    "      --count=N           watch: stop after N intervals\n"
+    "      --trace=FILE        watch: also record each rank's rate, for Perfetto\n"
+    "\n"
+    "Input:\n"
+    "      --gcno-dir=DIR      look for .gcno files below DIR too\n" POLICY_HELP "\n"
+    "  -h, --help              print this help\n"
+    "      --version           print the version\n"
+    "\n"
+    "Example:\n"
+    "  ARCTALLY_DIR=spool ./app && arctally-report summary spool\n"
+    "\n"
+    "Exit status: 0 if done, 1 if not or if the overlap is too low, 2 for wrong usage.\n";
+
+enum {
+    OPTION_FORMAT = POLICY_END,
+    OPTION_TOP,
+    OPTION_TABLE,
+    OPTION_MIN_OVERLAP,
+    OPTION_SOURCES,
+    OPTION_INTERVAL,
+    OPTION_COUNT,
+    OPTION_TRACE,
+    OPTION_GCNO_DIR,
+    OPTION_VERSION,
+};
+
+enum { TEXT_ROWS = 20, PAGE_ROWS = 20000, PERCENT = 100, LONGEST_INTERVAL = 24 * 60 * 60 };
+
+#define SHORTEST_INTERVAL 0.01
+
+static const struct option OPTIONS[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"top", required_argument, NULL, OPTION_TOP},
+    {"table", required_argument, NULL, OPTION_TABLE},
+    {"min-overlap", required_argument, NULL, OPTION_MIN_OVERLAP},
+    {"sources", required_argument, NULL, OPTION_SOURCES},
+    {"interval", required_argument, NULL, OPTION_INTERVAL},
+    {"count", required_argument, NULL, OPTION_COUNT},
+    {"trace", required_argument, NULL, OPTION_TRACE},
+    {"gcno-dir", required_argument, NULL, OPTION_GCNO_DIR},
+    POLICY_OPTIONS,
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+/* A bit for each view that the option is for. */
+static unsigned views_of(int option)
+{
+    switch (option) {
+    case 'o':
+        return ~(1U << VIEW_WATCH);
+    case OPTION_TOP:
+        return ~(1U << VIEW_CALLGRIND);
+    case OPTION_FORMAT:
+    case OPTION_TABLE:
+        return ~(1U << VIEW_CALLGRIND | 1U << VIEW_HTML);
+    case OPTION_MIN_OVERLAP:
+        return 1U << VIEW_DIFF;
+    case OPTION_SOURCES:
+        return 1U << VIEW_HTML;
+    case OPTION_INTERVAL:
+    case OPTION_COUNT:
+    case OPTION_TRACE:
+        return 1U << VIEW_WATCH;
+    default:
+        return ~0U;
+    }
+}
+
+/* Its position, or `count`. */
+static unsigned find_word(const char *word, const char *const *words, unsigned count)
+{
+    unsigned position = 0;
+    while (position < count && strcmp(word, words[position]) != 0)
+        position++;
+    return position;
+}
+
+static bool parse_real(const char *text, double least, double most, double *real)
+{
+    struct ratio ratio;
+    if (!number_parse_ratio(text, &ratio))
+        return false;
+    *real = (double)ratio.numerator / (double)ratio.denominator;
+    return *real >= least && *real <= most;
+}
+
+static bool parse_share(const char *text, double *share)
+{
+    if (!name_ends_with(text, "%"))
+        return parse_real(text, 0, 1, share);
+    char *number = xasprintf("%.*s", (int)strlen(text) - 1, text);
+    bool is_valid = parse_real(number, 0, PERCENT, share);
+    *share /= PERCENT;
+    free(number);
+    return is_valid;
+}
+
+/* Returns what the option takes, if the value is not that; else null. */
+static const char *take_value(struct options *options, int option, const char *value)
+{
+    static const char *const formats[] = {"text", "csv", "json"};
+    static const char *const sources[] = {"unchanged", "all", "none"};
+    int64_t top = 0;
+    switch (option) {
+    case OPTION_FORMAT:
+        options->style.format = find_word(value, formats, FORMAT_JSON + 1);
+        return options->style.format <= FORMAT_JSON ? NULL : "text, csv or json";
+    case OPTION_SOURCES:
+        options->sources = find_word(value, sources, SOURCES_NONE + 1);
+        return options->sources <= SOURCES_NONE ? NULL : "unchanged, all or none";
+    case OPTION_TOP:
+        options->has_top = number_parse(value, 0, INT64_MAX, &top);
+        options->style.top = (size_t)top;
+        return options->has_top ? NULL : "a number of rows, or 0 for all";
+    case OPTION_MIN_OVERLAP:
+        options->min_overlap = value;
+        return parse_share(value, &options->least_overlap) ? NULL : "a share, such as 90% or 0.9";
+    case OPTION_INTERVAL:
+        return parse_real(value, SHORTEST_INTERVAL, LONGEST_INTERVAL, &options->interval)
+                   ? NULL
+                   : "a number of seconds from 0.01 to 86400";
+    case OPTION_COUNT:
+        return number_parse(value, 1, INT64_MAX, &options->count) ? NULL : "a number from 1 up";
+    case OPTION_GCNO_DIR:
+        words_add(&options->scope.gcno_folders, value);
+        break;
+    case OPTION_TABLE:
+        options->style.table = value;
+        break;
+    default:
+        *(option == 'o' ? &options->output : &options->trace) = value;
+    }
+    return *value ? NULL : "a name";
+}
+
+static const char *name_of(int option)
+{
+    const struct option *known = OPTIONS;
+    while (known->val != option)
+        known++;
+    return known->name;
+}
+
+static int take_option(struct options *options, int option, char **argv)
+{
+    if (option == 'h')
+        fputs(HELP, stdout);
+    if (option == OPTION_VERSION)
+        diag_version("arctally-report");
+    if (option == 'h' || option == OPTION_VERSION)
+        return STATUS_DONE;
+    if (option == '?' || option == ':')
+        return diag_bad_option(option, argv);
+    if (policy_has_option(option))
+        return policy_parse(&options->scope.policy, option, optarg) ? GO_ON : STATUS_USAGE;
+    const char *wanted = take_value(options, option, optarg);
+    return wanted ? diag_usage("--%s takes %s, not '%s'", name_of(option), wanted, optarg) : GO_ON;
+}
+
+/* `misfits` has, for each view, an option that was given and is not for it. */
+static int check_view(struct options *options, const char *name, const int *misfits)
+{
+    enum view view = options->view = find_word(name, VIEW_NAMES, VIEWS);
+    if (view == VIEWS)
+        return diag_usage("'%s' is not a view; start with one of summary, functions, blocks, "
+                          "calls, ranks, diff, callgrind, html and watch",
+                          name);
+    if (misfits[view])
+        return diag_usage("the view %s does not take --%s", name, name_of(misfits[view]));
+    if (view == VIEW_DIFF && options->input_count != 2)
+        return diag_usage("diff compares two inputs; for a side of several, give @LIST");
+    if (!options->input_count)
+        return diag_usage("no input is named");
+    if ((view == VIEW_CALLGRIND || view == VIEW_HTML) && !options->output)
+        return diag_usage("the view %s needs -o FILE", name);
+
+    if (options->output && strcmp(options->output, "-") == 0)
+        options->output = NULL;
+    if (!options->has_top && options->style.format == FORMAT_TEXT)
+        options->style.top = view == VIEW_HTML ? PAGE_ROWS : TEXT_ROWS;
+    return GO_ON;
+}
+
+int options_parse(struct options *options, int argc, char **argv)
+{
+    int misfits[VIEWS] = {0};
+    options->interval = 1;
+    for (int option;
+         (option = getopt_long(argc, argv, ":ho:" POLICY_SHORT_OPTIONS, OPTIONS, NULL)) != -1;) {
+        int status = take_option(options, option, argv);
+        if (status != GO_ON)
+            return status;
+        for (enum view view = 0; view < VIEWS; view++)
+            if (!(views_of(option) >> view & 1))
+                misfits[view] = option;
+    }
+    if (optind == argc)
+        return diag_usage("no view is named");
+    options->inputs = argv + optind + 1;
+    options->input_count = (size_t)(argc - optind - 1);
+    return check_view(options, argv[optind], misfits);
+}
+
+void options_free(struct options *options)
+{
+    policy_free(&options->scope.policy);
+    words_free(&options->scope.gcno_folders);
+}

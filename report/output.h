@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Where a report goes. A file is replaced whole or not at all, and a profile never. */
+#ifndef ARCTALLY_REPORT_OUTPUT_H
+#define ARCTALLY_REPORT_OUTPUT_H
+
+#include "cli/draft.h"
+
+#include <stdbool.h>
+
+/* Start with zeros. */
+struct output {
+    FILE *out;
+    const char *path;
+    struct draft draft;
+};
+
+/* Each is false after a message. A null path stands for stdout, which main checks. */
+bool output_is_allowed(const char *path);
+bool output_open(struct output *output, const char *path);
+bool output_close(struct output *output);
+
+#endif
