@@ -12,8 +12,9 @@ die() {
 # Makes DESTINATION if need be, and spells it in full. Some shells leave PREFIX=~/x as it is.
 open_destination() {
     DESTINATION=$(realpath -m -- "${DESTINATION/#\~\//$HOME/}/")
-    mkdir -p "$DESTINATION/lib" 2>/dev/null && [[ -w $DESTINATION/lib ]] ||
+    if ! mkdir -p "$DESTINATION/lib" 2>/dev/null || [[ ! -w $DESTINATION/lib ]]; then
         die "cannot write to $DESTINATION; run this as its owner, or give PREFIX=\$HOME/.local"
+    fi
 }
 
 # add_files FOLDER: copies all below it. A compiler that is running keeps the plugin that it has.

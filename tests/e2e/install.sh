@@ -116,9 +116,10 @@ test_every_command_has_help_a_version_and_a_man_page() {
         name=${command##*/}
         assert_eq "$name $version" "$("$name" --version)"
         "$name" --help >help
-        assert_matches help "^  .*\\b$name " # An example.
+        assert_matches help "^ {2,4}([^ ].* )?$name " # An example.
+        assert_matches help "^Usage: $name "
         MANWIDTH=200 man "$name" >page
-        assert_matches page "^ +$name .*\[OPTION"
+        assert_contains page "$(sed -n 's/^Usage: //p' help)"
         assert_exists "prefix/share/bash-completion/completions/$name"
     done
 }
