@@ -64,7 +64,8 @@ static void try_stock_object(struct module *module, uint64_t address, uint32_t v
     uint64_t name = image_pointer_at(image, address + offsetof(struct gcov_info, gcda_path));
     struct cursor text = image_read_at(image, name);
     struct cursor rest = image_read_at(image, address + offsetof(struct gcov_info, stamp));
-    struct table table = {.gcov_version = version, .gcda_path = cursor_string(&text)};
+    struct table table = {
+        .gcov_version = version, .gcda_path = cursor_string(&text), .directory = ""};
     table.stamp = cursor_u32(&rest);
     table.checksum = cursor_u32(&rest);
     if (name_ends_with(table.gcda_path, ".gcda"))

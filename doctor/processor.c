@@ -15,7 +15,7 @@
     "*rapids*|kn[lm]|znver[4-9]"
 #define WITH_AVX2 \
     WITH_AVX512   \
-        "|x86-64-v3|haswell|core-avx2|broadwell|*lake*|sierraforest|grandridge|bdver4|znver*"
+    "|x86-64-v3|haswell|core-avx2|broadwell|*lake*|sierraforest|grandridge|bdver4|znver*"
 #define WITH_AVX WITH_AVX2 "|sandybridge|ivybridge|corei7-avx|core-avx-i|bdver*|btver2"
 #define WITH_SSE4 WITH_AVX "|x86-64-v2|nehalem|corei7|westmere|silvermont|slm|goldmont*|tremont"
 

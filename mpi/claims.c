@@ -15,7 +15,8 @@ void claims_add(struct writer *claims, unsigned rank, const struct contents *con
     writer_u64(claims, contents->id);
     writer_string(claims, contents->input.kind == INPUT_DPI ? contents->input.path : "");
     writer_varint(claims, contents->row_count);
-    for (const struct row *row = contents->rows; row < contents->rows + contents->row_count; row++) {
+    for (const struct row *row = contents->rows; row < contents->rows + contents->row_count;
+         row++) {
         writer_u64(claims, row->id);
         writer_varint(claims, row->sealed);
         writer_signed(claims, row->runs);
@@ -24,7 +25,8 @@ void claims_add(struct writer *claims, unsigned rank, const struct contents *con
 }
 
 /* Fills in as much as a roster looks at, and returns the rank. */
-static uint64_t read_claim(struct cursor *cursor, struct contents *contents, struct scratch *scratch)
+static uint64_t read_claim(struct cursor *cursor, struct contents *contents,
+                           struct scratch *scratch)
 {
     uint64_t rank = cursor_varint(cursor);
     contents->input.kind = (enum input_kind)cursor_varint(cursor);

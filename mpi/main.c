@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge-mpi: arctally-merge, with the reading divided among MPI ranks. */
 #include "cli/memory.h"
-#include "mpi/reduce.h"
 #include "merge/inplace.h"
+#include "mpi/reduce.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,8 +68,7 @@ static int parse_everywhere(struct world world, struct options *options, int arg
 }
 
 /* Delivering exactly once is one transaction, which one process makes. */
-static int merge_in_place(struct world world, struct options *options,
-                          const struct share *shares)
+static int merge_in_place(struct world world, struct options *options, const struct share *shares)
 {
     bool has_own_input = false;
     for (size_t i = 0; i < options->operands.count; i++)
@@ -102,8 +101,8 @@ static int merge(struct world world, int argc, char **argv)
 int main(int argc, char **argv)
 {
     /* A login node may not be able to start MPI at all. */
-    if (argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") ||
-                      !strcmp(argv[1], "--version")))
+    if (argc == 2 &&
+        (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "--version")))
         return diag_finish(options_parse(&(struct options){0}, argc, argv));
 
     struct world world;

@@ -2,9 +2,9 @@
 #include "mpi/reduce.h"
 
 #include "cli/memory.h"
+#include "merge/output.h"
 #include "mpi/claims.h"
 #include "mpi/parcel.h"
-#include "merge/output.h"
 
 #include <pthread.h>
 #include <stdlib.h>

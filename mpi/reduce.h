@@ -8,8 +8,8 @@
 #ifndef ARCTALLY_MPI_REDUCE_H
 #define ARCTALLY_MPI_REDUCE_H
 
-#include "mpi/share.h"
 #include "merge/options.h"
+#include "mpi/share.h"
 
 /* On rank 0, returns the exit status. */
 int reduce_to_output(struct world world, const struct options *options, const struct share *shares);

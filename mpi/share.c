@@ -128,7 +128,8 @@ static struct share find_share(const struct sightings *all, size_t index, struct
             earlier += other->rank == world.rank && at.item < index;
         }
     }
-    struct share share = {.key = checksum((struct span){(const uint8_t *)&own->inode, sizeof own->inode})};
+    struct share share = {
+        .key = checksum((struct span){(const uint8_t *)&own->inode, sizeof own->inode})};
     for (unsigned rank = 0; rank < world.size; seen[rank++] = 0) {
         share.place += seen[rank] > earlier && rank < world.rank;
         share.ranks += seen[rank] > earlier;

@@ -10,11 +10,12 @@
 #include "cli/walk.h"
 #include "mpi/world.h"
 
-/* This rank is number `place` of the `ranks` that divide an operand. With 0 ranks it has no part. */
+/* This rank is number `place` of the `ranks` that divide an operand. With 0 ranks it has no part.
+ */
 struct share {
     unsigned place, ranks;
     bool is_absent; /* There is no such file here, and so nothing to divide. */
-    uint64_t key; /* The same on all those ranks. */
+    uint64_t key;   /* The same on all those ranks. */
 };
 
 /* One for each operand, malloc'ed. Every rank calls it. */

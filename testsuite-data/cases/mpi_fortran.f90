@@ -1,6 +1,7 @@
 ! SPDX-License-Identifier: GPL-3.0-or-later
 ! hot = 1000 x ranks (8000 for 8): argument "segv" or "abort" makes rank 3 fail after every rank
-! has finished counting; build with -fno-inline.
+! has finished counting. With "leave" no rank finalises; with "wait" all print their pids and wait
+! for a signal. Build with -fno-inline.
 subroutine hot() bind(c, name="hot")
   implicit none
   integer, volatile, save :: sink = 0
@@ -24,6 +25,14 @@ program mpi_fortran
     call hot()
   end do
   call MPI_Barrier(MPI_COMM_WORLD, ierr)
+  if (mode == "leave") stop
+  if (mode == "wait") then
+    print '(i0)', getpid()
+    flush (6)
+    do
+      call sleep(60)
+    end do
+  end if
   if (rank == 3 .and. mode == "abort") call MPI_Abort(MPI_COMM_WORLD, 7, ierr)
   if (rank == 3 .and. mode == "segv") p = 1
   call MPI_Barrier(MPI_COMM_WORLD, ierr)
