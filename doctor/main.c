@@ -26,6 +26,9 @@ static const char HELP[] =
     "  -h, --help              print this help\n"
     "      --version           print the version\n"
     "\n"
+    "As a compute node sees it:\n"
+    "  ARCTALLY_DIR=spool srun -n 1 arctally-doctor ./app\n"
+    "\n"
     "Exit status: 0 if there is no problem, 1 if there is one, 2 for wrong usage.\n";
 
 enum { OPTION_COMPILER = 256, OPTION_VERSION, GO_ON = -1 };

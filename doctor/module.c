@@ -91,6 +91,9 @@ static void find_stock_objects(struct module *module)
 
 static const char *find_directory(const struct image *image)
 {
+    struct cursor own = image_read(image, image_section(image, "arctally_directory"));
+    if (cursor_left(&own))
+        return cursor_string(&own);
     const struct section *section = image_section_of_type(image, SHT_SYMTAB);
     GElf_Sym symbol;
     for (int i = 0; section && gelf_getsym(elf_getdata(section->handle, NULL), i, &symbol); i++) {

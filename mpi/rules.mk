@@ -26,6 +26,7 @@ $(MPI_STAMP):
 MERGE_MPI_FOR_TESTS := $(BUILD)/tests/mpich/arctally-merge-mpi $(BUILD)/tests/openmpi/arctally-merge-mpi
 $(MERGE_MPI_FOR_TESTS): private override MPICC = mpicc.$(notdir $(@D))
 test-programs: $(MERGE_MPI_FOR_TESTS)
+bench: $(firstword $(MERGE_MPI_FOR_TESTS))
 
 $(BUILD)/bin/arctally-merge-mpi: $(MPI_STAMP)
 
