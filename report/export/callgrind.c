@@ -72,7 +72,8 @@ static void put_call(struct export *export, const struct call *call, int64_t cos
     struct place target =
         call->callee == NONE ? (struct place){NONE, 0} : model->functions[call->callee].place;
     move_to(export, call->place.source);
-    put_source(export, "cfi", target.source);
+    if (target.source != export->source)
+        put_source(export, "cfi", target.source);
     if (call->callee == NONE)
         put_name(export, "cfn", model->function_count + export->outsiders++,
                  model_callee_name(model, call));

@@ -101,8 +101,9 @@ static void fill_block(void *context, size_t row, struct cell *cells)
     *cells++ = cell_share((double)block->count, (double)model->heat);
     *cells++ = cell_count(block->count);
     cells = fill_branch(listing, found, cells);
-    cells = fill_place(cells, model, block->place);
-    *cells++ = cell_if(block->last_line, cell_number(block->last_line));
+    /* As in gcov, a block belongs to its last line, where its branch is. */
+    cells = fill_place(cells, model, (struct place){block->place.source, block->last_line});
+    *cells++ = cell_if(block->place.line, cell_number(block->place.line));
     *cells++ = cell_number(found->number);
     *cells++ = cell_number(found->variant);
     *cells = cell_text(model_name(model, found->function));
@@ -117,7 +118,7 @@ void view_blocks(struct sheet *sheet, struct subject *subject)
         {"to_line", "to line"},
         {"branches", NULL},
         PLACE_COLUMNS,
-        {"last_line", NULL},
+        {"first_line", NULL},
         {"block", "block"},
         {"variant", NULL},
         {"function", "function"},
