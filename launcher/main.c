@@ -79,11 +79,18 @@ static int print_part(enum action action, const char *const *command)
     if (!compiler_identify(*command ? skip_launchers(command) : default_command, &compiler) ||
         !tree_find(&compiler, &tree))
         return STATUS_FAILED;
-    if (action == PRINT_PLUGIN)
+    if (action == PRINT_PLUGIN) {
         puts(tree.plugin);
-    else
-        printf("-B%s/%s/ -specs=%s/arctally.specs\n", tree.runtime_folder, compiler.version,
-               tree.runtime_folder);
+        return STATUS_DONE;
+    }
+    if (strpbrk(tree.runtime_folder, " \t\n")) {
+        diag_error("%s: GCC's specs cannot name a path with a blank; link with `arctally %s`, or "
+                   "move arctally",
+                   tree.runtime_folder, compiler.driver);
+        return STATUS_FAILED;
+    }
+    printf("-B%s/%s/ -specs=%s/arctally.specs\n", tree.runtime_folder, compiler.version,
+           tree.runtime_folder);
     return STATUS_DONE;
 }
 

@@ -90,8 +90,8 @@ test_response_files() {
 
 test_libgcov_path_in_response_file() {
     arctally gcc --coverage -c "$SOURCE" -o app.o
-    echo "app.o $(gcc -print-file-name=libgcov.a) -o app" >link
-    arctally gcc @link
+    echo "app.o $(gcc -print-file-name=libgcov.a) -o app" >inputs
+    arctally gcc @inputs
     assert_counts
 }
 
@@ -176,6 +176,8 @@ test_moved_tree() {
     ln -s 'new place/bin/arctally' link
     assert_eq "$PWD/new place" "$(./link --print-plugin gcc | sed 's,/lib/arctally/.*,,')" tree
     one_command ./link gcc --coverage
+    assert_status 1 ./link --print-libs gcc
+    assert_contains stderr 'a path with a blank'
 }
 
 # Both ways round: a second build is a hit, and a changed plugin is a miss.
@@ -203,10 +205,10 @@ define_test ccache_inside through_ccache arctally ccache gcc
 define_test ccache_outside through_ccache ccache arctally gcc
 
 test_launcher_is_relinked_with_the_plugin() {
-    local plugin build=${BUILD#"$ROOT"/}
+    local plugin tree=${BUILD#"$ROOT"/}
     plugin=$(arctally --print-plugin gcc)
-    make -C "$ROOT" --dry-run --what-if="${plugin#"$ROOT"/}" BUILD="$build" "$build/bin/arctally" >plan
-    assert_contains plan "-o $build/bin/arctally"
+    make -C "$ROOT" --dry-run --what-if="${plugin#"$ROOT"/}" BUILD="$tree" "$tree/bin/arctally" >plan
+    assert_contains plan "-o $tree/bin/arctally"
 }
 
 # The warning's own command must deliver the counts, and so end the warnings.

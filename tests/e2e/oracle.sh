@@ -49,12 +49,26 @@ compare_code() { # NAME FLAG...
     ! cmp -s plain/code.txt stock/code.txt || fail "the profile did not change the code"
 }
 
-# Conditions came with GCC 14 and paths with 15. We count on threads, and libgcov without them.
+write_gcov_report() { # OPTION...
+    gcov "$@" --stdout ./*.gcda >report
+}
+
+# Conditions came with GCC 14 and paths with 15. With -pthread, libgcov's updates are atomic.
 compare_masks() { # NAME FLAG...
-    local flags=(--coverage)
-    (($(gcc_major) < 14)) || flags+=(-fcondition-coverage)
-    (($(gcc_major) < 15)) || flags+=(-fpath-coverage)
-    compare_runs everything "$@" "${flags[@]}" -pthread
+    local flags=(--coverage -pthread) kinds=(arcs) views=() kind
+    (($(gcc_major) < 14)) || flags+=(-fcondition-coverage) kinds+=(conditions) views+=(--conditions)
+    (($(gcc_major) < 15)) || flags+=(-fpath-coverage) kinds+=(paths) views+=(--prime-paths)
+    compare_runs everything "$@" "${flags[@]}"
+
+    # The second run has threads, and must find every bit by itself.
+    rm {stock,tally}/*.gcda
+    on_both run_program 1
+    assert_same_profiles
+    for kind in "${kinds[@]}"; do
+        assert_matches tally.txt "^  $kind .*[1-9]"
+    done
+    on_both write_gcov_report "${views[@]}"
+    assert_same stock/report tally/report
 }
 
 for name in "${FLOWS[@]}"; do
