@@ -25,8 +25,8 @@ public:
     virtual void set_bits(gimple_seq *code, uint32_t word, tree bits) = 0;
     virtual void count_at(gimple_seq *code, uint32_t word, tree index) = 0;
 
-    /* For a chord with LAYOUT_STAMPED. */
-    virtual rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount) = 0;
+    /* For a chord with LAYOUT_STAMPED. Its first count moves the clock on by `ticks`. */
+    virtual rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) = 0;
 
     /* The two tests of an abi_site, which call the runtime's function of this name. */
     virtual rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) = 0;

@@ -117,14 +117,14 @@ public:
                number(1));
     }
 
-    rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount) override
+    rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) override
     {
         tree shard = load(code, base);
         rare_path rare = {
             compute(code, LT_EXPR, update(code, shard, word, MINUS_EXPR, amount), amount)};
         tree clock = variable("__arctally_clock", uint64_type_node);
-        tree time = compute(&rare.code, PLUS_EXPR, load(&rare.code, clock), number(1));
-        store(&rare.code, clock, time);
+        tree time = load(&rare.code, clock);
+        store(&rare.code, clock, compute(&rare.code, PLUS_EXPR, time, number(ticks)));
         store(&rare.code, memory(shard, word + 1), time);
         return rare;
     }

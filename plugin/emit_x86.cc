@@ -71,14 +71,15 @@ public:
                              .input("r", index));
     }
 
-    rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount) override
+    rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) override
     {
         rare_path rare = {make_ssa_name(boolean_type_node)};
         finish(code, assembly("subq %1, " + memory(word, 2))
                          .output("=@ccc", rare.condition)
                          .input("er", amount));
-        finish(&rare.code, assembly("incq __arctally_clock(%%rip)\n\t"
-                                    "movq __arctally_clock(%%rip), %0\n\tmovq %0, " +
+        finish(&rare.code, assembly("movl $" + std::to_string(ticks) +
+                                    ", %k0\n\t"
+                                    "xaddq %0, __arctally_clock(%%rip)\n\tmovq %0, " +
                                     memory(word + 1, 1))
                                .output("=&r", make_ssa_name(uint64_type_node)));
         return rare;

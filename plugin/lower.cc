@@ -128,8 +128,8 @@ void lower_chord(emitter &emit, gimple *place, const chord_update &chord)
         gimple_seq_add_stmt(&code, gimple_build_assign(amount, chord.amount));
     }
     rare_path rare;
-    if (chord.stamped)
-        rare = emit.add_stamped(&code, chord.word, amount);
+    if (chord.first_runs)
+        rare = emit.add_stamped(&code, chord.word, amount, chord.first_runs);
     else
         emit.add(&code, chord.word, amount);
     insert(place, code, rare);

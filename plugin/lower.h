@@ -9,7 +9,7 @@ namespace arctally {
 
 struct chord_update {
     uint32_t word;
-    bool stamped;
+    uint32_t first_runs; /* How many functions its first count starts. Not 0 if it is stamped. */
     tree amount;
 };
 

@@ -15,7 +15,7 @@ void claim_counters(const coverage_info &info, uint64_t object, const options &c
 /* Returns whether it changed the function, whose flow graph then needs cleaning. */
 bool mark_function(function *fun);
 
-/* Marks every function now, and removes the arrays. */
+/* Marks every function now, before the inliner, and removes the arrays. */
 void mark_all_functions(const coverage_info &info);
 
 } // namespace arctally

@@ -77,11 +77,11 @@ chord_updates place_chords(const segment_graph &graph)
         const arc_place &place = graph.places[plan.chords[i].arc];
         if (place.loop && should_accumulate(arc, in_loops[place.loop])) {
             tree sum = create_tmp_reg(uint64_type_node, "count");
-            updates[accumulate(place, sum)] = {words[i], arc.stamped, sum};
+            updates[accumulate(place, sum)] = {words[i], place.first_runs, sum};
         } else {
             gimple *placeholder = gimple_build_nop();
             insert_at(place, placeholder);
-            updates[placeholder] = {words[i], arc.stamped, build_one_cst(uint64_type_node)};
+            updates[placeholder] = {words[i], place.first_runs, build_one_cst(uint64_type_node)};
         }
     }
     return updates;

@@ -55,7 +55,7 @@ private:
     void start_segment(basic_block block, gimple *after, uint32_t from, double cost)
     {
         graph.arcs.push_back({from, outside, cost, false, {}});
-        graph.places.push_back({block, after, nullptr, loops.around(block)});
+        graph.places.push_back({block, after, nullptr, loops.around(block), 0});
         called_since_stamp = false;
     }
 
@@ -73,6 +73,7 @@ private:
         if (arc.targets.empty() || (stamps && !arc.stamped))
             graph.places.back().after = statement;
         arc.stamped |= stamps;
+        graph.places.back().first_runs += stamps;
         arc.targets.push_back(marked.counter);
         graph.counts.push_back(statement);
     }
@@ -130,7 +131,8 @@ private:
         const tight_loop *loop = loops.around(way->src);
         graph.arcs.push_back(
             {exits[way->src->index], entrances[way->dest->index], cost, false, {}});
-        graph.places.push_back({nullptr, nullptr, way, loop && way != loop->exit ? loop : nullptr});
+        graph.places.push_back(
+            {nullptr, nullptr, way, loop && way != loop->exit ? loop : nullptr, 0});
     }
 
     function *fun;

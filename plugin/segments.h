@@ -15,6 +15,7 @@ struct arc_place {
     gimple *after;     /* Null for the start of the block. */
     edge way;
     const tight_loop *loop;
+    uint32_t first_runs; /* Among its targets. */
 };
 
 struct segment_graph {

@@ -20,7 +20,7 @@
 #define ABI_VERSION_SYMBOL "__arctally_needs_runtime_abi_1"
 #define ABI_EXECUTABLE_SYMBOL "__arctally_compile_with_fPIC_for_a_shared_library"
 
-/* A hidden string: the `dir` argument. Absent unless some object was compiled with one. */
+/* A hidden string: the `dir` argument. Empty unless some object was compiled with one. */
 #define ABI_DIRECTORY_SYMBOL "__arctally_directory"
 
 /* Added to a thread's offset, so that 0 can mean that it has none yet. */

@@ -286,9 +286,12 @@ bool derive_finish(struct derivation *derivation)
         }
     }
     tally_sort_values(times.values, times.value_count);
+    /* A forked child's order goes on from its parent's. */
+    int64_t first = times.value_count ? times.values[0].value >> PLACE_BITS : 1;
+    first = first < (int64_t)LATEST_STAMP ? first : 1;
     for (size_t i = 0; i < times.value_count; i++) {
         int64_t place = times.values[i].count;
-        derivation->tallies[place >> 32].words[(uint32_t)place] = (int64_t)i + 1;
+        derivation->tallies[place >> 32].words[(uint32_t)place] = first + (int64_t)i;
     }
     return true;
 }

@@ -43,7 +43,8 @@ struct derivation {
 
 bool derive_shard(struct derivation *derivation, const struct derive_shard *shard);
 
-/* Normalises the tallies, and turns first-run times into the order 1, 2, 3... */
+/* Normalises the tallies, and turns first-run times into an order: 1, 2, 3... or in a forked
+ * child, on from where its parent was. */
 bool derive_finish(struct derivation *derivation);
 
 /* Zeroes the counters that combine by `or`, which cannot be reset by subtraction. */

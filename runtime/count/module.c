@@ -11,11 +11,11 @@
  */
 #define SECTION(type, name, section, flags)                                \
     __asm__(".pushsection " section "," flags "\n.balign 8\n.popsection"); \
-    OPTIONAL(type, name##_start, "__start_" section);                      \
-    OPTIONAL(type, name##_stop, "__stop_" section)
+    BOUND(type, name##_start, "__start_" section);                         \
+    BOUND(type, name##_stop, "__stop_" section)
 
 /* GCC writes no `.hidden` for a declaration that has an assembler name. */
-#define OPTIONAL(type, name, symbol)              \
+#define BOUND(type, name, symbol)                 \
     __asm__(".weak " symbol "\n.hidden " symbol); \
     extern type name[] __asm__(symbol) __attribute__((weak, visibility("hidden")))
 
@@ -23,15 +23,17 @@ SECTION(const struct abi_object, objects, ABI_OBJECTS_SECTION, "\"a\",%progbits"
 SECTION(const struct abi_unit, units, ABI_UNITS_SECTION, "\"a\",%progbits");
 SECTION(uint64_t, counters, ABI_COUNTERS_SECTION, "\"aw\",%nobits");
 
-OPTIONAL(const char, directory, ABI_DIRECTORY_SYMBOL);
+/* Not left undefined, since gold would then give it the module's load address. */
+__attribute__((weak)) char directory[1] __asm__(ABI_DIRECTORY_SYMBOL);
 
 const char abi_version __asm__(ABI_VERSION_SYMBOL) = 0;
 #ifndef ARCTALLY_SHARED
 const char abi_executable __asm__(ABI_EXECUTABLE_SYMBOL) = 0;
 #endif
 
-/* Orders first runs. Threads add to it with no lock: a tie between them means nothing. */
-uint64_t first_run_clock __asm__("__arctally_clock");
+/* Orders first runs, and goes on in a forked child. Threads add to it with no lock: a tie between
+ * them means nothing. */
+uint64_t first_run_clock __asm__("__arctally_clock") = 1;
 
 static uintptr_t follow(const int32_t *distance)
 {
@@ -96,7 +98,9 @@ bool module_uses_gs(void)
 
 const char *module_directory(void)
 {
-    return directory;
+    const char *text = directory;
+    __asm__("" : "+r"(text)); /* An object's definition is longer than ours. */
+    return *text ? text : NULL;
 }
 
 static bool prepare(struct derivation *derivation, struct scratch *scratch)

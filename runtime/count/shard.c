@@ -15,8 +15,9 @@
 /* A shard's `owner` is a thread id, or one of these, under a count of how often it changed hands.
  */
 #define OWNER_NONE UINT32_C(0)
-#define OWNER_UNKNOWN (UINT32_MAX - 1) /* Only a thread with the same thread pointer may take it. \
-                                        */
+#define OWNER_UNKNOWN                                                           \
+    (UINT32_MAX - 1) /* Only a thread with the same thread pointer may take it. \
+                      */
 #define OWNER_CHANGING UINT32_MAX
 
 enum {
