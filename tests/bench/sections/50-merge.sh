@@ -3,8 +3,8 @@
 
 readonly RUNS=1000 MANY_RUNS=10000 TREES=50 TURNS=5
 
-# train VARIANT FIRST LAST SETTING...: these runs, whose number replaces {} in the settings.
-train() {
+# make_runs VARIANT FIRST LAST SETTING...: these runs, whose number replaces {} in the settings.
+make_runs() {
     local option options=(-d -h -t -x) i=0
     for option in "${options[@]}"; do
         seq $(($2 + i++)) ${#options[@]} "$3" | xargs -P "$(nproc)" -I {} \
@@ -52,10 +52,10 @@ measure() {
     local many='arctally-merge, ten times the runs' in_place='arctally-merge, in place'
     build_objdump pgo gcov-pgo clang-pgo
     gcc -O2 -c "$DATA/cases/return_main.c" -o small.o
-    train pgo 1 $RUNS ARCTALLY_DIR=spool 'PMI_RANK={}'
-    train pgo $((RUNS + 1)) $MANY_RUNS ARCTALLY_DIR=more 'PMI_RANK={}'
-    train clang-pgo 1 $RUNS 'LLVM_PROFILE_FILE=raw/{}.profraw'
-    train gcov-pgo 1 $TREES 'GCOV_PREFIX=trees/{}' GCOV_PREFIX_STRIP=99
+    make_runs pgo 1 $RUNS ARCTALLY_DIR=spool 'PMI_RANK={}'
+    make_runs pgo $((RUNS + 1)) $MANY_RUNS ARCTALLY_DIR=more 'PMI_RANK={}'
+    make_runs clang-pgo 1 $RUNS 'LLVM_PROFILE_FILE=raw/{}.profraw'
+    make_runs gcov-pgo 1 $TREES 'GCOV_PREFIX=trees/{}' GCOV_PREFIX_STRIP=99
     printf '%s\n' trees/* >trees.list
     write_scripts
 
