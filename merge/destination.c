@@ -74,6 +74,16 @@ static bool holds_kind(int fd, enum input_kind kind)
     return size == 0 || (size > 0 && input_kind_of((struct span){magic, (size_t)size}) == kind);
 }
 
+bool destination_holds(const char *path, enum input_kind kind)
+{
+    int fd = file_open(path, O_RDONLY | O_NOFOLLOW);
+    if (fd < 0)
+        return false;
+    bool holds = holds_kind(fd, kind);
+    close(fd);
+    return holds;
+}
+
 static bool is_below(const char *path, const char *root)
 {
     char *part = existing_part(path), *resolved = destination_resolve(path);

@@ -8,6 +8,9 @@
 /* How long a merge waits for the lock of a .gcda. */
 enum { DESTINATION_TIMEOUT_MS = 60 * 1000 };
 
+/* Whether it is a regular file that is empty, or starts as one of this kind does. */
+bool destination_holds(const char *path, enum input_kind kind);
+
 /* Whether the file is missing, empty or of this kind, and can be replaced. If `root` is not null,
  * it must lie below that folder, symbolic links followed. Says why not. */
 bool destination_check(const char *path, enum input_kind kind, const char *root);

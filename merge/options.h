@@ -17,7 +17,7 @@ struct options {
     struct ratio scale; /* A denominator of 0 means none. */
     int64_t normalise;  /* What the largest count is to become, or 0. */
 
-    bool as_profmerge; /* Folders yield only .dyn files. */
+    bool as_profmerge;   /* Folders yield only .dyn files. */
     bool leave_operands; /* Set by the caller, who gets them elsewhere: no list is read. */
     bool dump, dry_run, json, quiet, verbose;
 };

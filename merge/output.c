@@ -8,6 +8,7 @@
 #include "dump/text.h"
 #include "format/dyn.h"
 #include "merge/destination.h"
+#include "merge/prune.h"
 #include "merge/summary.h"
 #include "profile/dpi.h"
 #include "profile/scale.h"
@@ -141,7 +142,7 @@ static bool write_tree(const struct options *options, const struct profile *prof
         free(path);
     }
     scratch_release(&scratch);
-    return done;
+    return done && prune(options->output, profile, &options->operands);
 }
 
 static void dump(const char *name, const struct profile *profile)

@@ -108,6 +108,19 @@ test_output_is_replaced() {
     assert_absent spool/.merge
 }
 
+test_only_a_pure_tree_is_pruned() {
+    three_runs
+    arctally-merge -o tree --remap "$PWD=old" spool
+    arctally-merge -o tree --remap old=new tree/old/app-work.gcda spool
+    assert_exists tree/old/app-main.gcda
+    touch tree/Makefile
+    arctally-merge -o tree --strip=99 spool
+    assert_exists tree/old/app-main.gcda
+    rm tree/Makefile
+    arctally-merge -o tree --strip=99 spool
+    assert_eq 'tree/app-main.gcda tree/app-work.gcda' "$(find tree -type f | sort | xargs)"
+}
+
 test_selection() {
     three_runs
     assert_sum 100 --label='unit[1]' spool

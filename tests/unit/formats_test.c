@@ -2,6 +2,11 @@
 /* .gcda, .dyn and .dpi files: what is written is read back, and no damage goes unnoticed. */
 #include "tests/unit/sample.h"
 
+#include "cli/memory.h"
+#include "format/manifest.h"
+#include "store/file.h"
+
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,6 +108,35 @@ static void every_flipped_bit_and_every_cut(void **state)
     }
 }
 
+static bool is_manifest(const uint8_t *bytes, size_t size, struct scratch *scratch)
+{
+    struct cursor cursor = cursor_over((struct span){bytes, size});
+    struct manifest manifest;
+    return manifest_read(&cursor, &manifest, scratch);
+}
+
+static void every_flipped_bit_and_every_cut_of_a_manifest(void **state)
+{
+    (void)state;
+    struct scratch scratch = heap_scratch();
+    char *pattern = xasprintf("%s/golden/1/spool/builds/*", getenv("DATA"));
+    glob_t found;
+    struct span file;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    assert_int_equal(file_load(found.gl_pathv[0], &scratch, &file), 0);
+    uint8_t *bytes = (uint8_t *)file.bytes;
+    assert_true(is_manifest(bytes, file.size, &scratch));
+    for (size_t bit = 0; bit < 8 * file.size; bit++) {
+        assert_false(is_manifest(bytes, bit / 8, &scratch));
+        bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_false(is_manifest(bytes, file.size, &scratch));
+        bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    globfree(&found);
+    free(pattern);
+    scratch_release(&scratch);
+}
+
 static void gcda_keeps_the_commonest_values(void **state)
 {
     (void)state;
@@ -150,6 +184,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(round_trip),
         cmocka_unit_test(every_flipped_bit_and_every_cut),
+        cmocka_unit_test(every_flipped_bit_and_every_cut_of_a_manifest),
         cmocka_unit_test(gcda_keeps_the_commonest_values),
         cmocka_unit_test(a_length_that_lies_is_refused),
     };
