@@ -101,7 +101,11 @@ static bool read_image(struct image *image, struct refusal *refusal)
         return refuse(refusal, "is not a regular file", NAME_THE_PROGRAM);
     elf_version(EV_CURRENT);
     image->elf = elf_begin(image->fd, ELF_C_READ, NULL);
-    return check_header(image, refusal) && read_sections(image, refusal);
+    if (!check_header(image, refusal) || !read_sections(image, refusal))
+        return false;
+    const struct section *code = image_section(image, ".text");
+    return !code || code->header.sh_type != SHT_NOBITS ||
+           refuse(refusal, "holds only debug information", NAME_THE_PROGRAM);
 }
 
 struct image *image_open(const char *path, struct refusal *refusal)

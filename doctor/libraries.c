@@ -38,7 +38,7 @@ static const char *with_origin(const char *folder, const struct image *owner)
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         if (strncmp(folder, forms[i], strlen(forms[i])) != 0)
             continue;
-        bool is_executable = owner == steps[0]->module->image;
+        bool is_executable = image_section(owner, ".interp") != NULL;
         const char *real = is_executable ? realpath(owner->path, NULL) : NULL;
         return xasprintf("%s%s", name_folder(real ? real : owner->path), folder + strlen(forms[i]));
     }

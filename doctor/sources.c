@@ -33,8 +33,15 @@ static bool has_name(const struct index *names, const char *name)
     return index_next(&search);
 }
 
-/* Only base names: the folders in debug information may have been mapped to others. A .gcda is
- * named after its object (a.gcda, a.c.gcda), or after the program and the source (app-a.gcda). */
+/* A .gcda is named after its object (a.gcda, a.c.gcda), or after the program and the source
+ * (app-a.gcda). So its stem is tried, and then each part of that which follows a hyphen. */
+static const char *shorter_stem(const char *stem)
+{
+    const char *hyphen = strchr(stem, '-');
+    return hyphen ? hyphen + 1 : NULL;
+}
+
+/* Only base names: the folders in debug information may have been mapped to others. */
 static struct index instrumented_names(const struct module *module)
 {
     struct index names = {0};
@@ -42,8 +49,7 @@ static struct index instrumented_names(const struct module *module)
         const struct instrumented *object = &module->objects[i];
         for (size_t j = 0; j < object->sources.count; j++)
             index_add(&names, index_hash_text(name_base(object->sources.items[j])), 0);
-        const char *stem = stem_of(object->table.gcda_path);
-        for (; stem; stem = strchr(stem, '-') ? strchr(stem, '-') + 1 : NULL)
+        for (const char *stem = stem_of(object->table.gcda_path); stem; stem = shorter_stem(stem))
             index_add(&names, index_hash_text(stem), 0);
     }
     return names;
@@ -57,21 +63,51 @@ static bool asks_for_counters(const struct unit *unit)
            (has_plugin && (!mode || strncmp(mode, "none", strlen("none")) != 0));
 }
 
+static bool is_filtered(const struct unit *unit)
+{
+    return unit_option(unit, "-fprofile-exclude-files=") ||
+           unit_option(unit, "-fprofile-filter-files=");
+}
+
 /* GCC records its options unless it is told not to, and they settle the matter. */
 static bool is_instrumented(const struct unit *unit, const struct index *names)
 {
-    if (unit_option(unit, "-g") && strncmp(unit->producer, "GNU ", strlen("GNU ")) == 0)
+    if (unit_option(unit, "-g") && strncmp(unit->producer, "GNU ", strlen("GNU ")) == 0 &&
+        !is_filtered(unit))
         return asks_for_counters(unit);
     return has_name(names, name_base(unit->path)) || has_name(names, stem_of(unit->path));
 }
 
-/* Of the files that define its functions, the one that is no header. */
-static const char *main_source(const struct instrumented *object)
+/* Of the files that define its functions, the one that is no header. An object from stock GCC tells
+ * only its .gcda, which stands for itself unless just one source fits that. */
+static const char *main_source(const struct instrumented *object, const struct units *units,
+                               const struct index *by_stem)
 {
     for (size_t i = 0; i < object->sources.count; i++)
         if (language_of_name(object->sources.items[i]) != LANGUAGE_OTHER)
             return object->sources.items[i];
+    for (const char *stem = stem_of(object->table.gcda_path); stem; stem = shorter_stem(stem)) {
+        struct index_search search = index_search(by_stem, index_hash_text(stem));
+        if (index_next(&search)) {
+            const char *path = units->items[search.item].path;
+            return index_next(&search) ? object->table.gcda_path : path;
+        }
+    }
     return object->table.gcda_path;
+}
+
+static void list_instrumented(const struct module *module, const struct units *units)
+{
+    struct index by_stem = {0};
+    for (size_t i = 0; i < units->count; i++) {
+        index_add(&by_stem, index_hash_text(name_base(units->items[i].path)), i);
+        index_add(&by_stem, index_hash_text(stem_of(units->items[i].path)), i);
+    }
+    for (size_t i = 0; i < module->object_count; i++) {
+        const struct instrumented *object = &module->objects[i];
+        fact(counting_name(object->counting), "%s", main_source(object, units, &by_stem));
+    }
+    index_free(&by_stem);
 }
 
 static void report_left_out(const struct module *module, enum language language,
@@ -97,6 +133,8 @@ static void list_left_out(const struct module *module, const struct units *units
             continue;
         }
         fact(counting_name(BY_NOBODY), "%s", unit->path);
+        if (is_filtered(unit))
+            continue;
         cases_add(&left_out[unit->language], unit->path);
         has_code[unit->language] |= unit->producer != NULL;
     }
@@ -147,8 +185,7 @@ static void check_compilers(const struct module *module)
 
 void sources_check(const struct module *module, const struct units *units)
 {
-    for (size_t i = 0; i < module->object_count; i++)
-        fact(counting_name(module->objects[i].counting), "%s", main_source(&module->objects[i]));
+    list_instrumented(module, units);
     list_left_out(module, units);
     if (!units->has_debug_information)
         fact("unknown", "any other sources: %s; name a build with -g to see them",

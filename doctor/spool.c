@@ -18,6 +18,7 @@
 
 struct survey {
     const char *spool;
+    bool is_writable;
     struct profile build;     /* The program's objects, with no counts. */
     struct index stock_paths; /* Of objects from stock GCC, to their checksums. */
     struct cases matching, stale, foreign, damaged, unsealed, signalled;
@@ -49,7 +50,8 @@ static void report_probe(const char *spool, const char *existing, struct probe p
     }
 }
 
-static void check_place(const char *spool)
+/* Returns whether it can be written. */
+static bool check_place(const char *spool)
 {
     const char *existing = probe_existing_folder(spool);
     struct probe probe = probe_folder(existing);
@@ -64,6 +66,7 @@ static void check_place(const char *spool)
                 spool);
         remedy("give the spool's full path");
     }
+    return !probe.write_error;
 }
 
 static void learn_build(struct survey *survey, const struct module *module)
@@ -185,7 +188,8 @@ static void report_files(const struct survey *survey, const struct words *folder
         finding(PROBLEM, "%s", cases_text(&survey->damaged));
         remedy("merge the other files with arctally-merge --skip-corrupt");
     }
-    if (!survey->matching.count && !survey->stale.count && !survey->damaged.count) {
+    if (survey->is_writable && !survey->matching.count && !survey->stale.count &&
+        !survey->damaged.count) {
         finding(NOTE,
                 "%s has no counts of this program: it has not run with this spool, or ran on "
                 "a node that has another disk",
@@ -205,7 +209,7 @@ static void report_files(const struct survey *survey, const struct words *folder
 static void check_spool(struct survey *survey, const char *origin)
 {
     heading("Profile: spool mode, in %s (%s)", survey->spool, origin);
-    check_place(survey->spool);
+    survey->is_writable = check_place(survey->spool);
     struct words folders = environment_matches(survey->spool);
     read_files(survey, &folders);
     fact("files", "%zu of this build, %zu of another, %zu of other programs, %zu unreadable",

@@ -4,11 +4,11 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "doctor/module.h"
+#include "profile/index.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool matches(const char *pattern, const char *name)
@@ -72,12 +72,13 @@ static enum language language_of_producer(const struct unit *unit)
                                                    : language_of_name(unit->path);
 }
 
-static void add_unit(struct units *units, Dwarf_Die *die)
+static void add_unit(struct units *units, Dwarf_Die *die, struct index *described)
 {
     const char *name = dwarf_diename(die), *producer = text_of(die, DW_AT_producer);
     if (dwarf_tag(die) != DW_TAG_compile_unit || !name || !producer ||
         dwarf_srclang(die) == DW_LANG_Mips_Assembler || matches("GNU GIMPLE*", producer))
         return;
+    index_add(described, index_hash_text(name_base(name)), 0);
     struct unit unit = {.path = source_path(text_of(die, DW_AT_comp_dir), name),
                         .producer = xstrdup(producer)};
     unit.language = language_of_producer(&unit);
@@ -85,39 +86,33 @@ static void add_unit(struct units *units, Dwarf_Die *die)
         *APPEND(units->items, units->count) = unit;
 }
 
-static void read_debug_information(const struct image *image, struct units *units)
+static void read_debug_information(const struct image *image, struct units *units,
+                                   struct index *described)
 {
     Dwarf *dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
     Dwarf_Die die, split;
     uint8_t type;
     for (Dwarf_CU *unit = NULL;
          dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split) == 0;)
-        add_unit(units, type == DW_UT_skeleton && split.addr ? &split : &die);
+        add_unit(units, type == DW_UT_skeleton && split.addr ? &split : &die, described);
     units->has_debug_information = units->count > 0;
     dwarf_end(dwarf);
 }
 
-static int path_order(const void *a, const void *b)
-{
-    return strcmp(name_base(((const struct unit *)a)->path),
-                  name_base(((const struct unit *)b)->path));
-}
-
 /* A build may give -g to one language only. */
-static void read_symbol_table(const struct image *image, struct units *units)
+static void read_symbol_table(const struct image *image, struct units *units,
+                              const struct index *described)
 {
     const struct section *section = image_section_of_type(image, SHT_SYMTAB);
-    size_t described = units->count;
-    if (described)
-        qsort(units->items, described, sizeof *units->items, path_order);
     GElf_Sym symbol;
     for (int i = 0; section && gelf_getsym(elf_getdata(section->handle, NULL), i, &symbol); i++) {
         if (GELF_ST_TYPE(symbol.st_info) != STT_FILE)
             continue;
         struct unit unit = {.path = image_name(image, section, symbol.st_name)};
+        struct index_search known = index_search(described, index_hash_text(name_base(unit.path)));
         unit.language = language_of_name(unit.path);
         if ((unit.language == LANGUAGE_CXX || unit.language == LANGUAGE_FORTRAN) &&
-            !(described && bsearch(&unit, units->items, described, sizeof unit, path_order)))
+            !index_next(&known) && !matches("*san_preinit.cpp", unit.path))
             *APPEND(units->items, units->count) = unit;
     }
 }
@@ -125,7 +120,9 @@ static void read_symbol_table(const struct image *image, struct units *units)
 struct units units_read(const struct image *image)
 {
     struct units units = {0};
-    read_debug_information(image, &units);
-    read_symbol_table(image, &units);
+    struct index described = {0}; /* Base names. */
+    read_debug_information(image, &units, &described);
+    read_symbol_table(image, &units, &described);
+    index_free(&described);
     return units;
 }

@@ -87,6 +87,15 @@ test_static_program_with_the_plugin_alone() {
     assert_lacks stdout '^  none'
 }
 
+test_what_is_meant_to_have_no_counters() {
+    write_sources
+    echo 'int cxx_table[] = {1, 2};' >data.cc
+    g++ -g -c data.cc
+    build_app -g -fsanitize=address -fprofile-exclude-files=part.c part.c data.o
+    assert_sound arctally-doctor app
+    assert_eq "none $PWD/part.c" "$(grep '^  none' stdout | grep -v '\.so' | xargs)"
+}
+
 test_not_instrumented() {
     arctally gcc -g "$MAIN" -o app
     assert_problem 'nothing in app is instrumented' arctally-doctor app
@@ -105,6 +114,7 @@ test_libgcov() {
     build_app -g part.o
     ARCTALLY_DIR=spool ./app
     ARCTALLY_DIR=spool assert_sound arctally-doctor app
+    assert_matches stdout "libgcov +$PWD/part.c"
     assert_matches stdout '^note: app has 1 object compiled without the plugin'
     assert_contains stdout '1 of this build'
 }
@@ -195,6 +205,15 @@ test_spool_without_mappings() {
         env LD_PRELOAD="$PWD/mock.so" MOCK_NO_MAP=1 arctally-doctor app
 }
 
+test_network_file_system() {
+    build_app
+    build_mock "$FAULTS/as_nfs.c"
+    assert_sound env LD_PRELOAD="$PWD/mock.so" arctally-doctor app
+    assert_matches stdout '^note: the .gcda files are on NFS, where a lock may hold on one node'
+    ARCTALLY_DIR=$PWD assert_sound env LD_PRELOAD="$PWD/mock.so" arctally-doctor app
+    assert_matches stdout '^note: .* is on NFS, so a node that fails loses'
+}
+
 test_unwritable_places() {
     build_app
     mkdir -m 555 closed
@@ -236,7 +255,7 @@ test_files_of_another_build_or_damaged() {
 }
 
 test_ranks_that_died_or_left_nothing() {
-    build_job
+    build_job 0
     export ARCTALLY_DIR=$PWD/spool SLURM_JOB_ID=12
     PMI_RANK=0 ./job work
     PMI_RANK=3 assert_status 137 ./job work kill
@@ -286,8 +305,10 @@ test_files_that_are_no_program_for_this_machine() {
     assert_problem 'is not a regular file' arctally-doctor pipe
     gcc -c "$MAIN" -o main.o
     assert_problem 'is not linked yet' arctally-doctor main.o
-    head -c 5000 app >cut
-    assert_problem 'is cut short or damaged' arctally-doctor cut
+    head -c 5000 app >short
+    assert_problem 'is cut short or damaged' arctally-doctor short
+    objcopy --only-keep-debug app app.debug
+    assert_problem 'holds only debug information' arctally-doctor app.debug
     patch_app 18 '\363\000'
     assert_problem 'for another architecture, RISC-V' arctally-doctor patched
     assert_status 2 arctally-doctor --frobnicate

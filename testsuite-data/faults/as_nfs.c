@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* LD_PRELOAD mock in which every file system says that it is NFS. */
+#include <linux/magic.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+int statfs(const char *path, struct statfs *status)
+{
+    int result = (int)syscall(SYS_statfs, path, status);
+    status->f_type = NFS_SUPER_MAGIC;
+    return result;
+}
