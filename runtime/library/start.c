@@ -4,8 +4,10 @@
 #include "runtime/count/shard.h"
 #include "runtime/libgcov/stock.h"
 #include "runtime/process/life.h"
+#include "runtime/process/log.h"
 #include "runtime/process/process.h"
 #include "runtime/process/registry.h"
+#include "runtime/process/settings.h"
 #include "store/pages.h"
 
 #include <errno.h>
@@ -32,6 +34,17 @@ static void leave(void)
     registry_leave();
 }
 
+/* musl starts libraries before their executable, which may yet turn out to be instrumented. */
+static void join_plain_host(void)
+{
+    pthread_atfork(NULL, NULL, after_fork); /* dlclose takes it back. */
+#ifdef __GLIBC__
+    if (settings.dump_signal && member.registry->members == &member)
+        log_warning(0, "ARCTALLY_DUMP_SIGNAL is ignored, since the executable is not instrumented; "
+                       "link it with arctally, or set ARCTALLY_DIR");
+#endif
+}
+
 void __arctally_start(int argc, char **argv, char **environment)
 {
     (void)argc, (void)argv, (void)environment; /* Only glibc passes them. */
@@ -40,7 +53,7 @@ void __arctally_start(int argc, char **argv, char **environment)
     if (life_begin(environ)) {
         loaded_during_exit = member.registry->exiting;
         if (!member.registry->hosted)
-            pthread_atfork(NULL, NULL, after_fork); /* dlclose takes it back. */
+            join_plain_host();
     }
     errno = saved_errno;
 }

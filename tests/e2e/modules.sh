@@ -21,6 +21,8 @@ test_library_installs_no_handler() {
     strace -o calls -e trace=rt_sigaction,sigaltstack,exit_group ./app ./plugin.so
     assert_contains calls exit_group
     assert_lacks calls 'sigaction|sigaltstack'
+    ARCTALLY_DUMP_SIGNAL=USR1 assert_status 0 ./app ./plugin.so
+    assert_matches stderr '^arctally: ARCTALLY_DUMP_SIGNAL is ignored, .* set ARCTALLY_DIR$'
 }
 
 test_latest_code_of_cxx() {

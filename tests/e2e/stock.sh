@@ -21,6 +21,37 @@ same_as_libgcov() { # SOURCE [FLAG...]
 define_test values same_as_libgcov "$DATA/flow/values.c"
 define_test atomic_values same_as_libgcov "$DATA/flow/values.c" -fprofile-update=atomic
 
+# The linker keeps the first object's copy of each inline function, whichever compiler made it.
+shares_inline_functions() { # LEVEL
+    local kinds name compile
+    for kinds in gcc:gcc gcc:arctally arctally:gcc; do
+        for name in "main ${kinds%:*}" "other ${kinds#*:}"; do
+            compile=(g++)
+            [[ $name == *gcc ]] || compile=(arctally g++)
+            "${compile[@]}" "$1" --coverage -c "$DATA/flow/inline_${name% *}.cc"
+        done
+        [[ $kinds == gcc:gcc ]] || compile=(arctally g++)
+        "${compile[@]}" --coverage inline_{main,other}.o -o app
+        forget_counts
+        { ./app && profile_text .; } >"$kinds.txt"
+        assert_same gcc:gcc.txt "$kinds.txt"
+    done
+}
+
+define_test inline_functions-O0 shares_inline_functions -O0
+define_test inline_functions-O2 shares_inline_functions -O2
+
+# Each module has its own runtime: libgcov in one, ours in the other.
+test_modules_beside_libgcov() {
+    local stock=(gcc -O2 -pthread -D_GNU_SOURCE -fprofile-generate -ftest-coverage)
+    "${stock[@]}" -fPIC -shared "$DATA/cases/support/plugin.c" -o plugin.so
+    instrumented "$DATA/cases/dlopen_dlclose.c" -o app
+    assert_ending direct 'exit 0' 3000 ./app ./plugin.so
+    instrumented -fPIC -shared "$DATA/cases/support/plugin.c" -o plugin.so
+    "${stock[@]}" "$DATA/cases/dlopen_dlclose.c" -o app
+    assert_ending direct 'exit 0' 3000 ./app ./plugin.so
+}
+
 test_gcc_11() {
     gcc-11 -O2 --coverage -c "$DATA/cases/abort.c" -o app.o
     instrumented app.o -o app
