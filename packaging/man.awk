@@ -120,7 +120,8 @@ in_example { put(escape($0)); next }
     end_paragraph()
     is_section = $1 == "##"
     gsub(/^#+ |`/, "")
-    print is_section ? ".SH\n" escape(toupper($0)) : ".SS\n" escape($0)
+    print is_section ? ".SH" : ".SS"
+    put(escape(is_section ? toupper($0) : $0))
     next
 }
 /^\|/ {

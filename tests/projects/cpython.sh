@@ -21,8 +21,10 @@ fetch() {
 }
 
 # Failures are judged by the comparison. GCOV_PREFIX keeps these runs out of the training.
+# A shell's background job ignores SIGINT, which the tests need.
 run_tests() {
-    GCOV_PREFIX=$PWD/test-profile ./python -m test --verbose --timeout 900 -j"$JOBS" "$@" || true
+    env --default-signal GCOV_PREFIX="$PWD/test-profile" \
+        ./python -m test --verbose --timeout 900 -j"$JOBS" "$@" || true
 }
 
 # None of the training's tests runs this.
