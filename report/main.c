@@ -84,7 +84,7 @@ static int export_file(const struct options *options, struct subject *subject)
         html_write(output.out, subject,
                    &(struct html_options){options->sources, options->style.top});
     } else {
-        callgrind_write(output.out, subject);
+        callgrind_write(output.out, &subject->model);
         say_notes(&subject->notes);
     }
     return output_close(&output) ? STATUS_DONE : STATUS_FAILED;

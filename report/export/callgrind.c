@@ -4,7 +4,6 @@
 #include "cli/escape.h"
 #include "cli/memory.h"
 #include "report/export/inclusive.h"
-#include "report/model/listing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,7 +13,6 @@ struct export
 {
     FILE *out;
     struct model *model;
-    const struct renaming *renaming;
     bool *source_is_spelt, *function_is_spelt;
     size_t outsiders; /* Callees that are not in the model. */
     uint32_t source;  /* Of the lines that are being written. */
@@ -31,13 +29,9 @@ static void put_name(struct export *export, const char *key, size_t number, cons
 static void put_source(struct export *export, const char *key, uint32_t source)
 {
     size_t number = source == NONE ? export->model->source_count : source;
-    char *path = NULL;
-    if (!export->source_is_spelt[number])
-        path = source == NONE ? xstrdup("???")
-                              : listing_path(model_path(export->model, source), export->renaming);
-    put_name(export, key, number, path);
+    const char *path = source == NONE ? "???" : model_path(export->model, source);
+    put_name(export, key, number, export->source_is_spelt[number] ? NULL : path);
     export->source_is_spelt[number] = true;
-    free(path);
 }
 
 static void put_function(struct export *export, const char *key, uint32_t function)
@@ -62,7 +56,7 @@ static void put_blocks(struct export *export, const struct body *body)
         if (block->count <= 0)
             continue;
         move_to(export, block->place.source);
-        fprintf(export->out, "%" PRIu32 " %" PRId64 "\n", block->place.line, block->count);
+        fprintf(export->out, "%" PRIu32 " %" PRId64 "\n", block->last_line, block->count);
     }
 }
 
@@ -95,13 +89,11 @@ static void put_own_costs(struct export *export, uint32_t number)
         fprintf(export->out, "0 %" PRId64 "\n", function->heat);
 }
 
-void callgrind_write(FILE *out, struct subject *subject)
+void callgrind_write(FILE *out, struct model *model)
 {
-    struct model *model = &subject->model;
     struct export export = {
         out,
         model,
-        &subject->scope->policy.renaming,
         .source_is_spelt = xcalloc(model->source_count + 1, sizeof(bool)),
         .function_is_spelt = xcalloc(model->function_count, sizeof(bool)),
     };

@@ -3,11 +3,11 @@
 #ifndef ARCTALLY_REPORT_CALLGRIND_H
 #define ARCTALLY_REPORT_CALLGRIND_H
 
-#include "report/model/subject.h"
+#include "report/model/model.h"
 
 #include <stdio.h>
 
-/* The subject was read WITH_CALLS. The caller checks the stream for errors. */
-void callgrind_write(FILE *out, struct subject *subject);
+/* The model has its calls. The caller checks the stream for errors. */
+void callgrind_write(FILE *out, struct model *model);
 
 #endif

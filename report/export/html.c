@@ -155,7 +155,6 @@ static enum listing_state put_listing(const struct page *page, uint32_t source, 
 {
     const struct listing_request request = {
         .source = &page->subject->model.sources[source],
-        .renaming = &page->subject->scope->policy.renaming,
         .last_line = lines.count ? lines.first[lines.count - 1].place.line : 0,
         .most_bytes = *budget,
         .is_trusted = page->options->sources == SOURCES_ALL,

@@ -2,7 +2,6 @@
 #include "report/model/listing.h"
 
 #include "cli/memory.h"
-#include "cli/names.h"
 #include "store/file.h"
 
 #include <stdlib.h>
@@ -73,20 +72,6 @@ struct line_count *listing_counts(const struct model *model, size_t *count)
     return lines;
 }
 
-char *listing_path(const char *path, const struct renaming *renaming)
-{
-    const struct remap *best = NULL;
-    for (size_t i = 0; i < renaming->remap_count; i++) {
-        const struct remap *remap = &renaming->remaps[i];
-        if (name_below(path, remap->from) && (!best || strlen(remap->from) > strlen(best->from)))
-            best = remap;
-    }
-    if (!best)
-        return xstrdup(path);
-    const char *rest = name_below(path, best->from);
-    return *best->to ? name_join(best->to, rest) : xstrdup(rest);
-}
-
 /* As GCC reads a file: past a byte-order mark, with LF, CRLF or CR at the end of each line. */
 static void split_lines(struct listing *listing, struct span file, struct scratch *scratch)
 {
@@ -120,9 +105,9 @@ static bool is_newer(const struct stat *status, const struct source *source)
            source->compiled;
 }
 
-static struct listing read_from(const char *path, const struct listing_request *request,
-                                struct scratch *scratch)
+struct listing listing_read(const struct listing_request *request, struct scratch *scratch)
 {
+    const char *path = request->source->path;
     struct stat status;
     if (stat(path, &status) != 0)
         return refusal(LISTING_MISSING,
@@ -148,12 +133,4 @@ static struct listing read_from(const char *path, const struct listing_request *
                    xasprintf("%s has changed since it was compiled, so the counts may not fit its "
                              "lines. --sources=all shows it even so.",
                              path));
-}
-
-struct listing listing_read(const struct listing_request *request, struct scratch *scratch)
-{
-    char *path = listing_path(request->source->path, request->renaming);
-    struct listing listing = read_from(path, request, scratch);
-    free(path);
-    return listing;
 }

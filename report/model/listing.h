@@ -3,7 +3,6 @@
 #ifndef ARCTALLY_REPORT_LISTING_H
 #define ARCTALLY_REPORT_LISTING_H
 
-#include "profile/rename.h"
 #include "report/model/model.h"
 
 struct line_count {
@@ -18,14 +17,10 @@ struct line_count {
 /* Every line that has code, sorted by source and line. Malloc'ed. */
 struct line_count *listing_counts(const struct model *model, size_t *count);
 
-/* Where a source is now, according to --remap. Malloc'ed. */
-char *listing_path(const char *path, const struct renaming *renaming);
-
 enum listing_state { LISTING_READ, LISTING_MISSING, LISTING_CHANGED, LISTING_TOO_LARGE };
 
 struct listing_request {
     const struct source *source;
-    const struct renaming *renaming;
     uint32_t last_line; /* That has code. */
     size_t most_bytes;
     bool is_trusted; /* To be as it was compiled. */

@@ -11,9 +11,10 @@
 /* The C++ ABI's demangler. Its header is for C++ only. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
 
-struct model model_start(bool with_calls)
+struct model model_start(const struct renaming *renaming, bool with_calls)
 {
     return (struct model){
+        .renaming = renaming,
         .with_calls = with_calls,
         .memory = heap_scratch(),
         .body_memory = heap_scratch(),
@@ -44,6 +45,22 @@ static uint32_t source_of_path(struct model *model, const char *path, int64_t co
     return (uint32_t)model->source_count - 1;
 }
 
+/* Takes the path over. A table's folder has been remapped already, so a path may be at its goal. */
+static char *remap_source(const struct renaming *renaming, char *path)
+{
+    const struct remap *best = NULL;
+    for (size_t i = 0; i < renaming->remap_count; i++) {
+        const struct remap *remap = &renaming->remaps[i];
+        if (name_below(path, remap->from) && (!best || strlen(remap->from) >= strlen(best->from)))
+            best = remap;
+    }
+    if (!best || (name_below(best->to, best->from) && name_below(path, best->to)))
+        return path;
+    char *moved = name_join(best->to, name_below(path, best->from));
+    free(path);
+    return moved;
+}
+
 struct place adding_place(struct adding *adding, uint32_t file, uint32_t line)
 {
     if (adding->sources[file] == NONE) {
@@ -54,6 +71,7 @@ struct place adding_place(struct adding *adding, uint32_t file, uint32_t line)
         char *path = is_whole ? xstrdup(name) : name_join(directory, name);
         if (*path == '/')
             name_resolve(path);
+        path = remap_source(adding->model->renaming, path);
         adding->sources[file] = source_of_path(adding->model, path, adding->object->compiled);
         free(path);
     }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A profile as people think of it: functions, their blocks and their calls, with names and lines.
  *
- *     struct model model = model_start(with_calls);
+ *     struct model model = model_start(&renaming, with_calls);
  *     for each object: model_add(&model, object, &outline);
  *     model_finish(&model);
  *
@@ -12,6 +12,7 @@
 
 #include "profile/index.h"
 #include "profile/object.h"
+#include "profile/rename.h"
 #include "report/model/outline.h"
 
 /* In place of the number of a source, a function or a block. */
@@ -104,11 +105,13 @@ struct model {
     size_t objects_sans_calls; /* Their direct calls are not known. */
     bool with_calls, has_value_profiles;
 
+    const struct renaming *renaming;
     struct index sources_by_path, functions_by_key, functions_by_id, objects_by_path;
     struct scratch memory, body_memory, passing;
 };
 
-struct model model_start(bool with_calls);
+/* The renaming, which must outlive the model, moves the sources as it does the .gcda files. */
+struct model model_start(const struct renaming *renaming, bool with_calls);
 
 /* The object is unpacked. */
 void model_add(struct model *model, const struct object *object, const struct outline *outline);

@@ -41,7 +41,7 @@ struct subject subject_start(const struct scope *scope, const struct operands *o
         .scope = scope,
         .needs = needs,
         .load = {&scope->policy, operands, needs & ONLY_DYN ? only_dyn : NULL},
-        .model = model_start(needs & WITH_CALLS),
+        .model = model_start(&scope->policy.renaming, needs & WITH_CALLS),
         .ranks = {.lock = PTHREAD_MUTEX_INITIALIZER},
     };
 }

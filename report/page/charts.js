@@ -2,13 +2,14 @@
 /* The treemap and the heat map. They use only what D3 has had since version 5. */
 
 const TREEMAP = { height: 400, mostTiles: 400, leastShare: 0.0002, fileLabel: 18 };
-const HEAT_MAP = { row: 20, names: 260, axis: 22, widestCell: 90, tickGap: 56, character: 7.4 };
+const HEAT_MAP = { row: 20, names: 260, axis: 22, widestCell: 90, tickGap: 56 };
+const CHARACTER = 7.4; /* The pixels to allow for one in a label. */
 
 function shorten(text, pixels) {
-    const room = Math.floor(pixels / HEAT_MAP.character);
+    const room = Math.floor(pixels / CHARACTER);
     if (text.length <= room)
         return text;
-    return room < 4 ? "" : `${text.slice(0, room - 1)}\u2026`;
+    return room < 7 ? "" : `${text.slice(0, room - 1)}\u2026`;
 }
 
 /* Drops the arguments and templates of a C++ name, of which a label could show only the start. */
@@ -72,7 +73,9 @@ function drawTreemap(svg, width, root) {
 
     const files = place(svg.append("g").selectAll("g").data(root.children).join("g"));
     files.append("rect").attr("class", "file").attr("width", wide).attr("height", high);
-    label(files.filter(hasLabel), 13, node => `${node.data.name}, ${spell("share", node.value)}`)
+    const withShare = node => `${node.data.name}, ${spell("share", node.value)}`;
+    const fits = node => withShare(node).length * CHARACTER < wide(node) - 6;
+    label(files.filter(hasLabel), 13, node => fits(node) ? withShare(node) : node.data.name)
         .attr("class", "faint");
 
     const hottest = d3.max(root.leaves(), node => node.data.count ? 0 : node.value) || 1;
@@ -96,7 +99,8 @@ function treemap(table) {
 }
 
 function drawHeatMap(svg, width, { columns, rows }) {
-    const names = Math.min(HEAT_MAP.names, width / 3);
+    const longest = d3.max(rows, row => shortName(row.name).length);
+    const names = Math.min(longest * CHARACTER + 16, HEAT_MAP.names, width / 3);
     const end = Math.min(width - 16, names + columns.length * HEAT_MAP.widestCell);
     const x = d3.scaleBand().domain(d3.range(columns.length)).range([names, end]);
     const rankName = ([first, last]) => first === last ? `rank ${first}` : `ranks ${first}-${last}`;

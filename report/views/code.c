@@ -106,23 +106,17 @@ static void fill_block(void *context, size_t row, struct cell *cells)
     *cells++ = cell_if(block->place.line, cell_number(block->place.line));
     *cells++ = cell_number(found->number);
     *cells++ = cell_number(found->variant);
-    *cells = cell_text(model_name(model, found->function));
+    *cells++ = cell_text(model_name(model, found->function));
+    *cells = cell_text(model->functions[found->function].symbol);
 }
 
 void view_blocks(struct sheet *sheet, struct subject *subject)
 {
     static const struct column columns[] = {
-        {"share", "share"},
-        {"count", "count"},
-        {"bias", "bias"},
-        {"to_line", "to line"},
-        {"branches", NULL},
-        PLACE_COLUMNS,
-        {"first_line", NULL},
-        {"block", "block"},
-        {"variant", NULL},
-        {"function", "function"},
-        {0},
+        {"share", "share"},       {"count", "count"}, {"bias", "bias"},
+        {"to_line", "to line"},   {"branches", NULL}, PLACE_COLUMNS,
+        {"first_line", NULL},     {"block", "block"}, {"variant", NULL},
+        {"function", "function"}, {"symbol", NULL},   {0},
     };
     struct listing listing = {.model = &subject->model};
     listing.order = heat_of_blocks(listing.model, &listing.blocks, &sheet->memory);

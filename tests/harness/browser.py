@@ -117,16 +117,19 @@ class Browser:
                              ".map(node => node.textContent)")
 
     def click(self, selector, text=""):
-        """With the mouse, on the first match whose text starts with `text`."""
+        """With the mouse, on the first match whose text starts with `text`. Links are followed."""
         x, y = self.evaluate(f"""{{
             const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(node => node.textContent.startsWith({json.dumps(text)}));
             node.scrollIntoView({{ block: "nearest" }});
-            const box = node.getBoundingClientRect();
+            const box = node.getBoundingClientRect(), link = node.closest("a")?.getAttribute("href");
+            const awaited = link && link !== location.hash ? "hashchange" : "click";
+            window.outcome = new Promise(done => addEventListener(awaited, () => done()));
             [box.x + Math.min(box.width / 2, 20), box.y + box.height / 2];
         }}""")
         for kind in "mousePressed", "mouseReleased":
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        self.evaluate("outcome")
         self.settle()
 
     def fill(self, selector, text):
