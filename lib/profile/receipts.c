@@ -82,7 +82,7 @@ bool receipts_open(struct receipts *receipts, const char *path, struct fault *fa
     if (fd == -ENOENT)
         return true;
     receipts->fd = fd < 0 ? 0 : fd;
-    struct stat status;
+    struct stat status = {0};
     int error = fd < 0 ? -fd : file_status(fd, &status);
     if (error)
         return fault_set(fault, FAULT_UNUSABLE, "cannot read it: %s", strerror(error));

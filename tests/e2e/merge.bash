@@ -6,6 +6,7 @@ build_with() {
     $1 -O2 -fprofile-generate -ftest-coverage "${@:2}" "$DATA"/merge/{main,work}.c -o app
 }
 
+# shellcheck disable=SC2120 # Not every file gives it flags.
 build_app() { # [FLAG...]
     build_with 'arctally gcc' "$@"
 }
