@@ -26,6 +26,9 @@ record_merge() { # ROW NAME
     local time spread
     read -r time spread < <(time_of "$2")
     cmp one.dpi "$2.dpi" || die "$1: the output differs from that of one thread"
+    record_scaled cluster-merge-elapsed "$1" "$time" s ms "$spread"
+    read -r time spread < <(awk -F , -v name="$2" '$1 == name { print $5 + $6 }' times.csv |
+        median_and_spread)
     record_scaled cluster-merge "$1" "$time" s ms "$spread"
 }
 
