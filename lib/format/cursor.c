@@ -35,10 +35,8 @@ struct span cursor_span(struct cursor *cursor, size_t size)
 struct cursor cursor_part(struct cursor *cursor, size_t size)
 {
     struct span span = cursor_span(cursor, size);
-    struct cursor part = *cursor;
-    part.next = span.bytes;
-    part.end = span.bytes + span.size;
-    return part;
+    return (struct cursor){cursor->origin,     span.bytes,    span.bytes + span.size,
+                           cursor->big_endian, cursor->error, cursor->error_offset};
 }
 
 bool cursor_join(struct cursor *cursor, const struct cursor *part)

@@ -24,7 +24,11 @@ struct derive_shard {
     const uint64_t *counters;
     size_t words;
     struct span pool;
+    /* Optional: for each DERIVE_PAGE_WORDS counters, whether they are zero and best not touched. */
+    const bool *blanks;
 };
+
+enum { DERIVE_PAGE_WORDS = 512 };
 
 /* The caller fills in all but the last two members. */
 struct derivation {

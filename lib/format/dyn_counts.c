@@ -97,7 +97,7 @@ static bool derive_cells(const struct reading *reading, struct tally *tallies)
         uint8_t mark[DYN_MARK_SIZE];
         dyn_shard_mark(dyn->id, offset, mark);
         struct derive_shard shard = {
-            (const void *)cell, manifest->counter_words, {cell + pool, end - pool}};
+            (const void *)cell, manifest->counter_words, {cell + pool, end - pool}, NULL};
         if (memcmp(cell + end, mark, sizeof mark) == 0 && !derive_shard(&derivation, &shard))
             return cursor_fail_at(reading->cursor, offset, derivation.error);
     }

@@ -54,6 +54,9 @@ void gcda_write(struct writer *writer, const struct table *table, const struct t
 
 #define GCDA_NATIVE_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
+/* A quicker gcda_open, for gcda_bump alone: true only if the file's checksums vouch for it. */
+bool gcda_glance(struct span file, const struct table *table, struct gcda *gcda);
+
 struct gcda_patch {
     size_t offset;
     uint8_t bytes[8];

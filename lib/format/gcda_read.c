@@ -86,31 +86,59 @@ static void read_summary(struct cursor *cursor, struct gcda *gcda)
     gcda->summary.sum_max = cursor_u32(&record.body);
 }
 
-bool gcda_open(struct cursor *cursor, struct gcda *gcda)
+static bool read_head(struct cursor *cursor, struct gcda *gcda)
 {
-    struct span file = {cursor->next, cursor_left(cursor)};
     *gcda = (struct gcda){0};
-    if (file.size > UINT32_MAX)
+    if (cursor_left(cursor) > UINT32_MAX)
         return cursor_fail(cursor, "the file is larger than the limit of 4 GiB");
     if (!gcov_read_header(cursor, GCDA_MAGIC, &gcda->header))
         return false;
     read_summary(cursor, gcda);
     gcda->records = *cursor;
+    return true;
+}
 
-    struct survey survey = {.cursor = cursor, .gcda = gcda};
-    struct gcov_record record;
-    while (gcov_read_record(cursor, &gcda->header.dialect, &record))
-        survey_record(&survey, &record);
-    end_function(&survey, record.offset);
-
+/* `size` is that of GCC's part. */
+static bool read_trailer(struct cursor *cursor, struct span file, size_t size, struct gcda *gcda)
+{
     struct trailer_subject subject = {
         .header = gcda->header,
         .runs = (uint32_t)gcda->summary.runs,
         .sum_max = (uint32_t)gcda->summary.sum_max,
         .records_offset = cursor_offset(&gcda->records),
-        .size = cursor_offset(cursor),
+        .size = size,
     };
     return !cursor->error && trailer_read(cursor, file, &subject, &gcda->trailer);
+}
+
+bool gcda_open(struct cursor *cursor, struct gcda *gcda)
+{
+    struct span file = {cursor->next, cursor_left(cursor)};
+    if (!read_head(cursor, gcda))
+        return false;
+    struct survey survey = {.cursor = cursor, .gcda = gcda};
+    struct gcov_record record;
+    while (gcov_read_record(cursor, &gcda->header.dialect, &record))
+        survey_record(&survey, &record);
+    end_function(&survey, record.offset);
+    return read_trailer(cursor, file, cursor_offset(cursor), gcda);
+}
+
+bool gcda_glance(struct span file, const struct table *table, struct gcda *gcda)
+{
+    struct cursor cursor = cursor_over(file);
+    size_t size = trailer_subject_size(file);
+    if (!read_head(&cursor, gcda) || size < cursor_offset(&cursor))
+        return false;
+    /* The header tells builds apart, but for their kinds of counter, which one function shows. */
+    struct survey survey = {.cursor = &cursor, .gcda = gcda};
+    struct gcov_record record;
+    while (!gcda->kinds && gcov_read_record(&cursor, &gcda->header.dialect, &record))
+        survey_record(&survey, &record);
+    if (!gcda->kinds)
+        end_function(&survey, cursor_offset(&cursor));
+    gcda->function_count = table->function_count;
+    return read_trailer(&cursor, file, size, gcda) && gcda->trailer.state == TRAILER_SEALED;
 }
 
 static bool read_words(struct gcov_record *record, uint32_t first, struct tally *tally,

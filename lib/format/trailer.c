@@ -45,6 +45,12 @@ static bool find_footer(struct span file, struct footer *footer)
     return true;
 }
 
+size_t trailer_subject_size(struct span file)
+{
+    struct footer footer;
+    return find_footer(file, &footer) && footer.subject_size < file.size ? footer.subject_size : 0;
+}
+
 static bool is_whole(struct span file, const struct footer *footer)
 {
     return footer->subject_size <= file.size - FOOTER_SIZE - sizeof OPENING &&

@@ -39,6 +39,9 @@ struct trailer_subject {
     size_t size;           /* Up to and with the closing zero word. */
 };
 
+/* The size that the trailer states for its subject, or 0. It lies within the file. */
+size_t trailer_subject_size(struct span file);
+
 /* Judges the trailer of `file`. Damage goes to the cursor. */
 bool trailer_read(struct cursor *cursor, struct span file, const struct trailer_subject *subject,
                   struct trailer *trailer);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum { FIRST_SAFE_DESCRIPTOR = 3, WORTH_SKIPPING_HOLES = 1 << 20 };
@@ -96,6 +97,29 @@ static void find_data(int fd, size_t *start, size_t *end)
     off_t hole = lseek(fd, data, SEEK_HOLE);
     if (hole > data && (size_t)hole < *end)
         *end = (size_t)hole;
+}
+
+/* Elsewhere the question costs a write-back, or has been known to get a wrong answer. */
+static bool tells_of_mapped_pages(int fd)
+{
+    enum { EXT4 = 0xef53, TMPFS = 0x01021994, XFS = 0x58465342 };
+    struct statfs system;
+    return fstatfs(fd, &system) == 0 &&
+           (system.f_type == EXT4 || system.f_type == TMPFS || system.f_type == XFS);
+}
+
+bool file_find_holes(int fd, size_t offset, size_t unit, bool *holes, size_t count)
+{
+    if (!tells_of_mapped_pages(fd))
+        return false;
+    for (size_t next = 0; next < count;) {
+        size_t start = offset + next * unit, end = offset + count * unit;
+        find_data(fd, &start, &end);
+        while (next < (start - offset) / unit)
+            holes[next++] = true;
+        next = (end - offset + unit - 1) / unit;
+    }
+    return true;
 }
 
 int file_read(int fd, size_t size, struct scratch *scratch, struct span *contents)

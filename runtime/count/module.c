@@ -136,10 +136,12 @@ struct tally *module_read(struct scratch *scratch, bool unmapped_only)
         return NULL;
     derivation.resolve = target_id;
     for (const struct shard *shard = shards_first(); shard; shard = shard->next) {
+        if (unmapped_only && shard->mapped)
+            continue;
         size_t pool_used = __atomic_load_n(&shard->pool_used, __ATOMIC_ACQUIRE);
         struct derive_shard view = {
-            shard->counters, module_counter_words(), {shard->pool, pool_used}};
-        if (!(unmapped_only && shard->mapped) && !derive_shard(&derivation, &view))
+            shard->counters, module_counter_words(), {shard->pool, pool_used}, shard_blanks(shard, scratch)};
+        if (!derive_shard(&derivation, &view))
             return NULL;
     }
     return derive_finish(&derivation) ? derivation.tallies : NULL;

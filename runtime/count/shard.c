@@ -224,6 +224,12 @@ bool shard_is_used(const struct shard *shard)
     return is_used;
 }
 
+const bool *shard_blanks(const struct shard *shard, struct scratch *scratch)
+{
+    const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
+    return file && shard->mapped ? file->find_blanks(shard, scratch) : NULL;
+}
+
 struct shard *shards_first(void)
 {
     section.counters = module_counters(); /* For a flush before shards_start. */

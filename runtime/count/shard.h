@@ -9,6 +9,8 @@
 #ifndef ARCTALLY_RUNTIME_COUNT_SHARD_H
 #define ARCTALLY_RUNTIME_COUNT_SHARD_H
 
+#include "format/scratch.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,7 +35,7 @@ struct shard {
     uintptr_t thread_pointer;
 };
 
-/* How spool mode puts shards in a file. Both run on any thread, maybe on several at once and in a
+/* How spool mode puts shards in a file. These run on any thread, maybe on several at once and in a
  * signal handler. */
 struct shard_backing {
     /* Maps zeroed file space over a new shard's memory, with blocks for its first shard->reserved
@@ -41,6 +43,8 @@ struct shard_backing {
     bool (*map)(struct shard *shard);
     /* Gets blocks for the first `size` bytes. On false the pool stops growing. */
     bool (*reserve)(struct shard *shard, size_t size);
+    /* For shard_blanks. This one runs only in a flush. */
+    const bool *(*find_blanks)(const struct shard *shard, struct scratch *scratch);
 };
 
 struct shard_geometry shard_geometry(void);
@@ -60,6 +64,9 @@ struct shard *shard_current(void);
 
 /* Whether a thread that may still be alive counts in it. */
 bool shard_is_used(const struct shard *shard);
+
+/* Which pages of its counters were never written, as derive.h wants it, or null if not known. */
+const bool *shard_blanks(const struct shard *shard, struct scratch *scratch);
 
 /* Zeroed room in the pool of the shard that holds `counter`, or null. It may call libc. */
 void *shard_take_from_pool(const void *counter, size_t size);

@@ -95,11 +95,13 @@ static void report_other_build(struct flush *flush, const char *path)
 
 /* False if the file must be written anew. Another name for it, as in a backup made by linking, must
  * not see the change. */
-static bool bump(struct target *target, const struct gcda *gcda)
+static bool bump(struct target *target)
 {
+    struct gcda gcda;
     struct gcda_patch patches[2];
     if (target->file.status.st_nlink != 1 ||
-        !gcda_bump(gcda, &target->table, target->more, patches))
+        !gcda_glance(target->file.contents, &target->table, &gcda) ||
+        !gcda_bump(&gcda, &target->table, target->more, patches))
         return false;
     for (size_t i = 0; i < 2; i++) {
         struct span bytes = {patches[i].bytes, sizeof patches[i].bytes};
@@ -126,13 +128,6 @@ static int start_afresh(const struct flush *flush, struct target *target, struct
 
 static int merge(struct flush *flush, struct target *target, const struct gcda *gcda)
 {
-    bool is_untouched = tally_is_empty(target->account->owed);
-    /* A larger maximum alone is not worth rewriting every file at every flush. */
-    target->is_postponed =
-        is_untouched && !target->more.runs && (!flush->is_last || !target->more.sum_max);
-    if (target->is_postponed || (is_untouched && bump(target, gcda)))
-        return 0;
-
     struct tally sum;
     enum gcda_result result = gcda_read_counts(gcda, &target->table, &sum, flush->scratch);
     if (result == GCDA_OTHER_BUILD) {
@@ -151,6 +146,12 @@ static int merge(struct flush *flush, struct target *target, const struct gcda *
 static int update(struct flush *flush, struct target *target)
 {
     struct replacement *file = &target->file;
+    if (file->contents.size && tally_is_empty(target->account->owed)) {
+        /* A larger maximum alone is not worth rewriting every file at every flush. */
+        target->is_postponed = !target->more.runs && (!flush->is_last || !target->more.sum_max);
+        if (target->is_postponed || bump(target))
+            return 0;
+    }
     struct cursor cursor = cursor_over(file->contents);
     struct gcda gcda;
     if (file->contents.size && gcda_open(&cursor, &gcda))

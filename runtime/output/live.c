@@ -126,6 +126,7 @@ static int map_over(int fd, uint64_t offset, void *address)
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
     if (memory == MAP_FAILED)
         return errno;
+    madvise(memory, size, MADV_RANDOM); /* Or the first count would bring in every page. */
     if (mremap(memory, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) != MAP_FAILED)
         return 0;
     int error = errno;
@@ -227,7 +228,19 @@ static bool reserve_shard(struct shard *shard, size_t size)
     return !serve_thread(reserve_more, &(struct growth){shard, size});
 }
 
-const struct shard_backing live_backing = {map_shard, reserve_shard};
+/* To read a page that was never written, the kernel would have to make it. */
+static const bool *find_blanks(const struct shard *shard, struct scratch *scratch)
+{
+    enum { PAGE = DERIVE_PAGE_WORDS * sizeof(uint64_t), WORTH_ASKING = 8 };
+    size_t pages = (module_counter_words() + DERIVE_PAGE_WORDS - 1) / DERIVE_PAGE_WORDS;
+    bool *blanks = SCRATCH_ARRAY(scratch, bool, pages);
+    bool is_known = blanks && pages >= WORTH_ASKING && live.is_open && live.kept_fd &&
+                    is_ours(live.kept_fd) &&
+                    file_find_holes(live.kept_fd, shard->backing_offset, PAGE, blanks, pages);
+    return is_known ? blanks : NULL;
+}
+
+const struct shard_backing live_backing = {map_shard, reserve_shard, find_blanks};
 
 static int write_record(int fd, void *argument)
 {

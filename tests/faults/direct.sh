@@ -15,6 +15,19 @@ test_older_build_is_replaced_with_one_line() {
     assert_calls 2000 hot job.gcda
 }
 
+# The seed gives both builds one stamp.
+test_idle_object_with_other_counters_is_replaced() {
+    local flag
+    arctally gcc "${PROFILING[@]}" -c "$FAULTS/job.c"
+    for flag in -fprofile-arcs -fprofile-generate; do
+        arctally gcc -O2 -frandom-seed=1 "$flag" -c "$FAULTS/idle.c"
+        arctally gcc "${PROFILING[@]}" job.o idle.o -o job
+        assert_status 0 ./job work
+    done
+    assert_contains stderr 'idle.gcda: replaced'
+    assert_eq 1 "$(runs_of idle.gcda)" runs
+}
+
 test_two_objects_of_one_name_are_reported() {
     mkdir other
     cp "$FAULTS/idle.c" other/job.c

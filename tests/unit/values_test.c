@@ -70,7 +70,7 @@ static struct tally read_site(uint32_t word)
     assert_non_null(tally_words(&tally, &scratch));
     struct derivation derivation = {.scratch = &scratch};
     struct derive_shard view = {
-        (uint64_t *)&shard, ABI_SITE_WORDS, {(uint8_t *)&shard.pool, sizeof shard.pool}};
+        (uint64_t *)&shard, ABI_SITE_WORDS, {(uint8_t *)&shard.pool, sizeof shard.pool}, NULL};
     assert_true(site_derive(&derivation, &view, view.counters, &tally, word));
     tally_normalise(&tally);
     return tally;
