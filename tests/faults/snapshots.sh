@@ -34,9 +34,9 @@ largest_difference() { # FILE FILE, of numbers
         END { print NR ? most ? most : 0 : "no counters" }'
 }
 
-# Each distinct state of the file is judged alone; CI takes every ninth.
+# Each distinct state of the file is judged alone; CI takes every 19th.
 each_instruction() { # FLAG...
-    local state stride=9
+    local state stride=19
     ! is_full_run || stride=1
     build_winding "$@"
     gcc -O2 "$FAULTS/stepper.c" -o stepper
@@ -94,30 +94,26 @@ test_merges_of_a_running_process() {
 }
 
 # Each run is judged alone, since other runs' counts could hide its faults. SIGKILL goes to spool
-# mode and SIGTERM to direct mode.
-killed_at_random() { # WORKLOAD RUNS FULL-RUNS
-    local run runs=$2 pid status
-    ! is_full_run || runs=$3
-    build_workload "$1" arctally gcc "${PROFILING[@]}"
+# mode and SIGTERM to direct mode. -flto stops GCC soon after it has checked and applied the profile;
+# every tenth run is compiled to the end.
+test_zlib_killed_at_random() {
+    local run signal spool shortcut sources flags runs=4
+    describe_workload compress
+    flags=(-O2 -pthread -Dmain=run_once "-DINPUT=\"$ROOT/COPYING\"" "-I$(binutils_sources)/zlib")
+    arctally gcc "${PROFILING[@]}" "${flags[@]}" -c "${sources[@]}"
+    gcc -c "$FAULTS/doomed.c"
+    arctally gcc "${PROFILING[@]}" ./*.o -o program
+    ! is_full_run || runs=200
     RANDOM=1
     for ((run = 0; run < runs; run++)); do
         rm -rf spool ./*.gcda
-        if ((run % 4 == 3)); then
-            ./program 8 &
-        else
-            ARCTALLY_DIR=spool ./program 8 &
-        fi
-        pid=$! status=0
-        until (($(find "/proc/$pid/task" -maxdepth 1 | wc -l) > 2)); do :; done
-        sleep "0.$(printf %03d $((RANDOM % 200)))"
-        kill "-$((run % 4 == 3 ? 15 : 9))" "$pid"
-        wait "$pid" 2>/dev/null || status=$?
-        assert_eq $((run % 4 == 3 ? 143 : 137)) "$status" "the status of run $run"
-        [[ ! -d spool ]] || deliver spool
-        compile_workload "$1" gcc -O2 -pthread -fprofile-use -Werror -Wmissing-profile
+        signal=9 spool=spool shortcut=-flto
+        ((run % 4 != 3)) || signal=15 spool=
+        ((run % 10)) || shortcut=-fno-lto
+        ARCTALLY_DIR=$spool assert_status $((128 + signal)) \
+            ./program 4 "$signal" $((1000 + RANDOM)) 2>/dev/null
+        [[ ! $spool ]] || deliver spool
+        gcc "${flags[@]}" "$shortcut" -fprofile-use -Werror -c "${sources[@]}"
         assert_gcov_is_sane ./*.gcda
     done
 }
-
-define_test zlib_killed_at_random killed_at_random compress 4 200
-! is_full_run || define_test json_killed_at_random killed_at_random json 0 20

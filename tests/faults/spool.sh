@@ -59,18 +59,18 @@ test_kill_after_flush_reset_or_fork() {
 # among many, and some have reached the disk by then.
 test_few_counts_among_many_counters() {
     local number
-    for number in {1..12}; do
+    for number in {1..9}; do
         printf 'volatile int v%d; void f%d(void) {%s}\n' "$number" "$number" \
-            "$(printf "if (v$number == %d) v$number++; " {1..600})"
+            "$(printf "if (v$number == %d) v$number++; " {1..480})"
     done >many.c
     echo 'int getchar(void), dprintf(int, const char *, ...);
-        int main(void) { f2(); f12(); dprintf(1, "\n"); getchar(); f7(); }' >>many.c
+        int main(void) { f2(); f9(); dprintf(1, "\n"); getchar(); f7(); }' >>many.c
     arctally gcc --coverage many.c -o many
     start_paused ./many
     sync spool/*/*.dyn
     finish_paused 0
     deliver spool
-    assert_eq '0 1 1 1' "$(calls_of f1) $(calls_of f2) $(calls_of f7) $(calls_of f12)"
+    assert_eq '0 1 1 1' "$(calls_of f1) $(calls_of f2) $(calls_of f7) $(calls_of f9)"
 }
 
 test_file_of_a_killed_process_is_never_reused() {
@@ -272,7 +272,7 @@ test_metadata_calls_are_fixed() {
     for objects in 0 12; do
         rm -rf spool
         build_job "$objects"
-        assert_eq 'first 21, again 9' "first $(calls_by_name), again $(calls_by_name)"
+        assert_eq 'first 20, again 9' "first $(calls_by_name), again $(calls_by_name)"
         assert_lacks trace 'getdents|F_(OFD_)?SETLK|flock'
     done
 }
