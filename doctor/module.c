@@ -91,20 +91,8 @@ static void find_stock_objects(struct module *module)
 
 static const char *find_directory(const struct image *image)
 {
-    struct cursor own = image_read(image, image_section(image, "arctally_directory"));
-    if (cursor_left(&own))
-        return cursor_string(&own);
-    const struct section *section = image_section_of_type(image, SHT_SYMTAB);
-    GElf_Sym symbol;
-    for (int i = 0; section && gelf_getsym(elf_getdata(section->handle, NULL), i, &symbol); i++) {
-        if (symbol.st_shndx != SHN_UNDEF &&
-            strcmp(image_name(image, section, symbol.st_name), ABI_DIRECTORY_SYMBOL) == 0) {
-            struct cursor cursor = image_read_at(image, symbol.st_value);
-            const char *directory = cursor_string(&cursor);
-            return *directory ? directory : NULL;
-        }
-    }
-    return NULL;
+    struct cursor text = image_read(image, image_section(image, ABI_DIRECTORY_SECTION));
+    return cursor_left(&text) ? cursor_string(&text) : NULL;
 }
 
 struct module *module_of_image(struct image *image)

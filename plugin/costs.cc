@@ -9,6 +9,9 @@ namespace {
 
 const double turns_per_loop = 8;
 
+/* A loop known to be this long is meant to be interrupted, so its counts must be in memory. */
+const unsigned lifelong_turns = 1U << 30;
+
 /* With no guesses from GCC: all ways out of a block are alike, except that loops are seldom left.
  */
 double weight_of(edge way)
@@ -26,7 +29,7 @@ bool stays_inside(function *fun, basic_block block)
         const bool is_real_call = call && !gimple_call_internal_p(call) &&
                                   !(gimple_call_flags(call) & ECF_CONST) &&
                                   !gimple_inexpensive_call_p(as_a<gcall *>(statement));
-        if (is_real_call || is_barrier(fun, statement))
+        if (is_real_call || gimple_has_volatile_ops(statement) || is_barrier(fun, statement))
             return false;
     }
     return !has_abnormal_or_eh_outgoing_edge_p(block) && !bb_has_abnormal_pred(block);
@@ -42,7 +45,10 @@ bool is_tight(function *fun, class loop *candidate)
                                        [&](basic_block block) { return stays_inside(fun, block); });
     free(body);
     tree_niter_desc turns;
-    return is_closed && number_of_iterations_exit_assumptions(candidate, exit, &turns, nullptr);
+    if (!is_closed || !number_of_iterations_exit_assumptions(candidate, exit, &turns, nullptr))
+        return false;
+    return TREE_CODE(turns.niter) != INTEGER_CST ||
+           compare_tree_int(turns.niter, lifelong_turns) < 0;
 }
 
 } // namespace

@@ -179,7 +179,8 @@ std::string encode_table(const coverage_info &info)
 std::string define_directory(const char *directory)
 {
     return ".ifndef " ABI_DIRECTORY_SYMBOL "\n"
-           "\t.pushsection .rodata.arctally.dir,\"aG\",%progbits," ABI_DIRECTORY_SYMBOL ",comdat\n"
+           "\t.pushsection " ABI_DIRECTORY_SECTION ",\"aG\",%progbits," ABI_DIRECTORY_SYMBOL
+           ",comdat\n"
            "\t.globl " ABI_DIRECTORY_SYMBOL "\n"
            "\t.hidden " ABI_DIRECTORY_SYMBOL "\n" ABI_DIRECTORY_SYMBOL ":\n" +
            data_directives(directory) + "\t.byte 0\n\t.popsection\n.endif\n";

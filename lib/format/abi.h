@@ -22,6 +22,7 @@
 
 /* A hidden string: the `dir` argument. Empty unless some object was compiled with one. */
 #define ABI_DIRECTORY_SYMBOL "__arctally_directory"
+#define ABI_DIRECTORY_SECTION "arctally_directory" /* Holds it, where a stripped file keeps it. */
 
 /* Added to a thread's offset, so that 0 can mean that it has none yet. */
 #define ABI_ATTACHED (UINT64_C(1) << 63)
