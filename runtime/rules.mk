@@ -4,7 +4,9 @@
 # of RUNTIME_NAMES is local.
 
 # Not CFLAGS, which are for another compiler and may ask for sanitizers or profiling.
-RUNTIME_CFLAGS ?= -O2
+# Every program carries the runtime, so it is built for size, except for what runs for each counter.
+RUNTIME_CFLAGS ?= $(if $(filter $(RUNTIME_HOT),$(basename $(<F))),-O2,-Os)
+RUNTIME_HOT := bytes checksum cursor derive gcda_read gcda_write packed profilers thread values
 
 RUNTIME_OBJ := $(BUILD)/obj/runtime/$(TARGET)
 RUNTIME_CPU := $(firstword $(subst -, ,$(TARGET)))
@@ -36,6 +38,10 @@ $(foreach name,values target thread registry,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -mgeneral-regs-only
 $(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
 	-fno-tree-loop-distribute-patterns
+
+# These run on the flush's own stack, where nothing unwinds.
+$(RUNTIME_OBJ)/any/lib/%.o $(RUNTIME_OBJ)/any/runtime/output/%.o: \
+	RUNTIME_FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
 
 # $(1): the folder of objects; $(2): folders of sources.
 runtime_objects = $(patsubst %,$(RUNTIME_OBJ)/$(1)/%.o,$(wildcard $(2:=/*.c) $(2:=/*.S)))
