@@ -153,6 +153,8 @@ static int report(const struct options *options)
 int main(int argc, char **argv)
 {
     struct options options = {0};
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     values_start();
     int status = options_parse(&options, argc, argv);
     if (status == GO_ON)

@@ -44,7 +44,7 @@ static uint32_t number_of(struct reading *reading, const char *text)
     text += *text == '*'; /* GCC's mark of a name that the assembler is to take as it is. */
     uint64_t hash = index_hash_text(text);
     for (struct index_search at = index_search(&reading->by_text, hash); index_next(&at);)
-        if (strcmp(reading->texts[at.item], text) == 0)
+        if (at.item < reading->text_count && strcmp(reading->texts[at.item], text) == 0)
             return (uint32_t)at.item;
     index_add(&reading->by_text, hash, reading->text_count);
     *APPEND(reading->texts, reading->text_count) = text;

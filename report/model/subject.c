@@ -73,7 +73,7 @@ static struct words find_gcno_files(const struct subject *subject, const struct 
     char *path = unpack_path(object->table.gcda_path);
     const struct words *folders = &subject->scope->gcno_folders;
     for (size_t i = 0; i < folders->count; i++)
-        for (const char *tail = path; tail; tail = strchr(tail + 1, '/'))
+        for (const char *tail = path; *tail; tail = strchrnul(tail + 1, '/'))
             add_candidate(&found, folders->items[i], tail);
     for (struct index_search at = index_search(&subject->gcda_by_path, object->path_hash);
          index_next(&at);)

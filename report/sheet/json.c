@@ -1,27 +1,48 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A sheet as one JSON object. Only one row at a time is in memory, and each has a line. */
+/* A sheet as one JSON object, with a line for each row.
+ *
+ * Jansson encodes the facts and every text. The rows around those texts are streamed, since making
+ * and dumping an object for each takes five times as long. */
+#include "cli/memory.h"
+#include "report/sheet/fields.h"
 #include "report/sheet/values.h"
+
+#include <stdlib.h>
 
 enum { SCHEMA_VERSION = 1 };
 
+static void print_text(FILE *out, const char *text)
+{
+    value_print(out, value_of_text(text));
+}
+
 static void print_table(FILE *out, const struct sheet_table *table, const struct style *style)
 {
+    static const struct spelling spelling = {print_text, "null", {"false", "true"}, "[", ",", "]"};
     const char *gap = style->is_one_line ? "" : "\n";
     size_t count = sheet_column_count(table);
-    json_t *object = json_object();
+    char *leads[MOST_COLUMNS];
+    for (size_t i = 0; i < count; i++)
+        leads[i] = xasprintf("%s%s\"%s\":", i ? "" : gap, i ? "," : "{", table->columns[i].key);
+
+    struct fields *fields = fields_open(out, &spelling);
     fprintf(out, ",%s\"%s\":[", gap, table->key);
-    for (size_t row = 0; row < style_limit(style, table->row_count) && !ferror(out); row++) {
+    for (size_t row = 0; row < style_limit(style, table->row_count) && !ferror_unlocked(out);
+         row++) {
         struct cell cells[MOST_COLUMNS] = {0};
         table->fill(table->context, row, cells);
-        for (size_t i = 0; i < count; i++)
-            json_object_set_new_nocheck(object, table->columns[i].key, value_of_cell(cells[i]));
         if (row)
-            fputc(',', out);
-        fputs(gap, out);
-        value_print(out, json_incref(object));
+            putc_unlocked(',', out);
+        for (size_t i = 0; i < count; i++) {
+            fputs_unlocked(leads[i], out);
+            fields_put(fields, i, cells[i]);
+        }
+        putc_unlocked('}', out);
     }
     fputc(']', out);
-    json_decref(object);
+    fields_close(fields);
+    for (size_t i = 0; i < count; i++)
+        free(leads[i]);
 }
 
 void sheet_print_json(FILE *out, const struct sheet *sheet, const struct style *style)

@@ -30,14 +30,6 @@ json_t *value_of_text(const char *text)
     return value;
 }
 
-static json_t *value_of_counts(const int64_t *counts, int64_t count)
-{
-    json_t *array = json_array();
-    for (int64_t i = 0; i < count; i++)
-        json_array_append_new(array, json_integer(counts[i]));
-    return array;
-}
-
 json_t *value_of_cell(struct cell cell)
 {
     switch (cell.kind) {
@@ -47,8 +39,6 @@ json_t *value_of_cell(struct cell cell)
     case CELL_COUNT:
     case CELL_NUMBER:
         return json_integer(cell.number);
-    case CELL_COUNTS:
-        return value_of_counts(cell.counts, cell.number);
     case CELL_SHARE:
     case CELL_RATIO:
         return json_real(cell.real);

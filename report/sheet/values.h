@@ -13,6 +13,7 @@ void values_start(void);
 /* Any bytes. A text that is not UTF-8 is spelt as for a terminal. Null gives JSON's null. */
 json_t *value_of_text(const char *text);
 
+/* Not for CELL_COUNTS. */
 json_t *value_of_cell(struct cell cell);
 
 /* An object with a member for each of the sheet's facts. */

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # arctally-report's counts against those of stock gcov and of valgrind's callgrind.
+# shellcheck disable=SC2119 # The helpers need no arguments.
 
 # shellcheck source=tests/e2e/oracle.bash
 source "$ROOT/tests/e2e/oracle.bash"

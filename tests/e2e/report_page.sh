@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # arctally-report's page, in headless Chromium. Any console message or request fails a test.
+# shellcheck disable=SC2119 # The helpers need no arguments.
 
 # shellcheck source=tests/e2e/report.bash
 source "$ROOT/tests/e2e/report.bash"

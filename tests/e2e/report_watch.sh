@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # arctally-report watch, on processes that work only when the test says so.
+# shellcheck disable=SC2119 # The helpers need no arguments.
 # shellcheck disable=SC2016 # jq has variables of its own.
 
 # shellcheck source=tests/e2e/report.bash
