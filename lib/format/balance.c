@@ -7,7 +7,8 @@ enum {
     COST_INVENT = 256, /* Makes code seem to have run. */
     COST_ERASE = 1024, /* Makes code seem not to have run. */
     COST_CALLS = 4096, /* Changes how often the function was entered. */
-    COST_AGAIN = 8192, /* Added for a step that an earlier way took, so that errors do not pile up. */
+    COST_AGAIN =
+        8192, /* Added for a step that an earlier way took, so that errors do not pile up. */
 };
 
 /* Limits on the arcs looked at, for one function. */
@@ -24,7 +25,7 @@ struct node {
     uint32_t arrival;
     uint64_t distance;
     int64_t surplus; /* What enters, less what leaves. */
-    bool entered; /* Counted flow leads here. */
+    bool entered;    /* Counted flow leads here. */
 };
 
 struct candidate {
@@ -38,7 +39,7 @@ struct balancer {
     enum balance_rule rule;
     struct node *nodes;
     uint32_t *next_step;
-    bool *was_taken; /* For each step. */
+    bool *was_taken;        /* For each step. */
     struct candidate *heap; /* Each step adds to it at most once in a search. */
     size_t heap_size;
     uint32_t search;
@@ -117,8 +118,8 @@ static void reach(struct balancer *balancer, uint32_t block, uint32_t step, uint
     heap_push(balancer, (struct candidate){distance, block});
 }
 
-/* Dijkstra's search, for `goal` or any node that lacks inflow. Returns the node, or NO_NODE. The way
- * is left in the nodes' `arrival`, to be followed back from there. */
+/* Dijkstra's search, for `goal` or any node that lacks inflow. Returns the node, or NO_NODE. The
+ * way is left in the nodes' `arrival`, to be followed back from there. */
 static uint32_t find_way(struct balancer *balancer, uint32_t start, uint32_t goal)
 {
     balancer->search++;
@@ -234,9 +235,9 @@ static void lead_to_exit(struct balancer *balancer, uint32_t start)
     balancer->work_left = work_left;
 }
 
-/* A thread that is still running may have left no trace but the counts of its loops, and GCC takes a
- * function that was never entered for cold. One path visits them all. A loop with no way out has to
- * stay as it is. */
+/* A thread that is still running may have left no trace but the counts of its loops, and GCC takes
+ * a function that was never entered for cold. One path visits them all. A loop with no way out has
+ * to stay as it is. */
 static void enter_loops(struct balancer *balancer)
 {
     uint32_t place = GRAPH_ENTRY;

@@ -34,8 +34,8 @@ static inline bool file_is_same(const struct stat *a, const struct stat *b)
 /* The first `size` bytes, or as many as there are, aligned to 16. Holes take no memory. */
 int file_read(int fd, size_t size, struct scratch *scratch, struct span *contents);
 
-/* For `count` pieces of `unit` bytes from `offset` on, sets the flag of each that was never written,
- * not even through a mapping. False if the file system cannot be trusted to tell. */
+/* For `count` pieces of `unit` bytes from `offset` on, sets the flag of each that was never
+ * written, not even through a mapping. False if the file system cannot be trusted to tell. */
 bool file_find_holes(int fd, size_t offset, size_t unit, bool *holes, size_t count);
 
 /* All of a regular file. EINVAL for any other kind. */

@@ -139,8 +139,10 @@ struct tally *module_read(struct scratch *scratch, bool unmapped_only)
         if (unmapped_only && shard->mapped)
             continue;
         size_t pool_used = __atomic_load_n(&shard->pool_used, __ATOMIC_ACQUIRE);
-        struct derive_shard view = {
-            shard->counters, module_counter_words(), {shard->pool, pool_used}, shard_blanks(shard, scratch)};
+        struct derive_shard view = {shard->counters,
+                                    module_counter_words(),
+                                    {shard->pool, pool_used},
+                                    shard_blanks(shard, scratch)};
         if (!derive_shard(&derivation, &view))
             return NULL;
     }

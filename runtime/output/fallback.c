@@ -30,8 +30,8 @@ int fallback_add(struct fallback *fallback, struct account *account, const char 
 
     fallback->accounts[fallback->count] = account;
     fallback->tallies[fallback->count] = writer_span(&packed);
-    fallback->extras[fallback->count++] = (struct dyn_extra){
-        account->id, account->table, path, ledger_owed_summary(ledger, account)};
+    fallback->extras[fallback->count++] =
+        (struct dyn_extra){account->id, account->table, path, ledger_owed_summary(ledger, account)};
     return 0;
 }
 
@@ -70,15 +70,17 @@ void fallback_write(struct fallback *fallback, enum ending ending, int detail)
         error = parcel.bytes.failed ? ENOMEM : shelter_run(publish, &parcel);
     }
 
-    const char *cause = fallback->cause == ETIMEDOUT ? "another process holds its lock"
-                                                     : "locks do not work here";
+    const char *cause =
+        fallback->cause == ETIMEDOUT ? "another process holds its lock" : "locks do not work here";
     if (error) {
-        log_error(error, "%s: counts were not written: %s, and a .dyn beside it failed: %m; "
-                  "set ARCTALLY_DIR to a writable folder", first, cause);
+        log_error(error,
+                  "%s: counts were not written: %s, and a .dyn beside it failed: %m; "
+                  "set ARCTALLY_DIR to a writable folder",
+                  first, cause);
         return;
     }
     for (size_t i = 0; i < fallback->count; i++)
         ledger_mark_written(fallback->ledger, fallback->accounts[i]);
-    log_warning(0, "%s: %s, so the counts are in %s; add them with: arctally-merge %s", first, cause,
-                parcel.path, path_quote(scratch, folder));
+    log_warning(0, "%s: %s, so the counts are in %s; add them with: arctally-merge %s", first,
+                cause, parcel.path, path_quote(scratch, folder));
 }

@@ -78,9 +78,9 @@ static bool name_files(struct holding *holding, uint64_t build)
     writer_string(&key, identity->label);
     writer_signed(&key, identity->rank);
     writer_varint(&key, geteuid());
-    return !key.failed && spool_name_files(&holding->names, holding->spool,
-                                           checksum(writer_span(&key)), origin_random(),
-                                           &holding->scratch);
+    return !key.failed &&
+           spool_name_files(&holding->names, holding->spool, checksum(writer_span(&key)),
+                            origin_random(), &holding->scratch);
 }
 
 /* EBADMSG if the file is not fit to go on with. */
@@ -118,8 +118,8 @@ int holding_acquire(struct holding *holding)
     if (holding->is_ready)
         return 0; /* The counts are worth writing even so: a later run may supply the manifest. */
     if (!error && !holding->is_claimed) {
-        error = name_files(holding, build) ? spool_claim(&holding->names, &holding->scratch)
-                                           : ENOMEM;
+        error =
+            name_files(holding, build) ? spool_claim(&holding->names, &holding->scratch) : ENOMEM;
         holding->is_claimed = !error;
         error = error == EMFILE || error == ENOMEM ? error : 0;
     }

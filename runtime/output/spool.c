@@ -21,8 +21,8 @@ static const char *spool;        /* Null if memory ran out. */
 static struct identity identity;
 
 static struct holding holding;
-static bool is_live;   /* Readers of the held file see the shards. */
-static bool was_live;  /* Until a flush gave the file back. */
+static bool is_live;  /* Readers of the held file see the shards. */
+static bool was_live; /* Until a flush gave the file back. */
 
 static void report_failure(int error)
 {

@@ -5,7 +5,7 @@
 source "$ROOT/tests/faults/faults.bash"
 
 build_crowd() {
-    build_job 2 "$@"
+    build_job 2
     gcc "$DATA/cases/support/launch.c" -o launch
 }
 

@@ -79,7 +79,7 @@ fill_disk() {
 # start_paused COMMAND...: starts a job, and returns when it has reached its first `pause`.
 start_paused() {
     coproc PAUSED { exec "$@" 2>paused.err; }
-    paused_pid=$PAUSED_PID
+    paused_pid=$!
     exec {to_paused}>&"${PAUSED[1]}" {from_paused}<&"${PAUSED[0]}"
     read -r -u "$from_paused"
 }

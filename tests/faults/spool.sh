@@ -63,8 +63,10 @@ test_few_counts_among_many_counters() {
         printf 'volatile int v%d; void f%d(void) {%s}\n' "$number" "$number" \
             "$(printf "if (v$number == %d) v$number++; " {1..480})"
     done >many.c
-    echo 'int getchar(void), dprintf(int, const char *, ...);
-        int main(void) { f2(); f9(); dprintf(1, "\n"); getchar(); f7(); }' >>many.c
+    cat >>many.c <<END
+#include <stdio.h>
+int main(void) { f2(); f9(); puts(""); fflush(stdout); getchar(); f7(); }
+END
     arctally gcc --coverage many.c -o many
     start_paused ./many
     sync spool/*/*.dyn

@@ -73,7 +73,7 @@ check_direct() {
 sweep_direct() { # FAULT
     local -A runs_in
     local earlier call number status
-    build_job
+    build_job 1
     learn_states
     for earlier in 0 1; do
         strace -o trace ./job work say >stdout
@@ -106,7 +106,7 @@ check_spool() {
 
 sweep_spool() { # FAULT
     local earlier call number status
-    build_job
+    build_job 1
     export ARCTALLY_DIR=spool
     for earlier in 0 1; do
         strace -o trace ./job work say >stdout
@@ -128,7 +128,7 @@ done
 
 test_short_reads_and_writes() {
     local size calls=0
-    build_job
+    build_job 1
     build_mock "$FAULTS/poor_files.c"
     for size in 1 3 7 100; do
         MOCK_SHORT=$size LD_PRELOAD=./mock.so assert_quiet ./job work

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* main() for a workload that was compiled with -Dmain=run_once. "PROGRAM THREADS SIGNAL MICROSECONDS"
- * runs it again and again, and gets the signal when it has used so much processor time. */
+/* main() for a workload that was compiled with -Dmain=run_once. "PROGRAM THREADS SIGNAL
+ * MICROSECONDS" runs it again and again, and gets the signal when it has used so much processor
+ * time. */
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* "hold_lock FILE COMMAND..." runs the command while it holds a lock on the file, as libgcov would. */
+/* "hold_lock FILE COMMAND..." runs the command while it holds a lock on the file, as libgcov would.
+ */
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
