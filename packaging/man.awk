@@ -3,7 +3,17 @@
 # Markdown that the docs use. Tables become lists, since theirs are too wide for a terminal.
 # Reads pages.txt, then the page; `manual` sets the variables.
 
+# An ASCII terminal would drop some superscripts, and so show another number.
+function spell_powers(text,    digits, i) {
+    split("⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹", digits, " ")
+    gsub(/(⁰|¹|²|³|⁴|⁵|⁶|⁷|⁸|⁹)+/, "^&", text)
+    for (i = 1; i in digits; i++)
+        gsub(digits[i], i - 1, text)
+    return text
+}
+
 function escape(text,    result, at, character) {
+    text = spell_powers(text)
     for (at = 1; at <= length(text); at++) {
         character = substr(text, at, 1)
         result = result (character in ESCAPES ? ESCAPES[character] : character)

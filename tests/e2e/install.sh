@@ -116,7 +116,7 @@ test_every_command_has_help_a_version_and_a_man_page() {
         name=${command##*/}
         assert_eq "$name $version" "$("$name" --version)"
         "$name" --help >help
-        assert_matches help "^ {2,4}([^ ].* )?$name " # An example.
+        assert_matches help "^ {2,4}([^ ].* )?${name%-mpi} " # An example; the merges share theirs.
         assert_matches help "^Usage: $name "
         MANWIDTH=200 man "$name" >page
         assert_contains page "$(sed -n 's/^Usage: //p' help)"
@@ -132,8 +132,9 @@ test_man_pages_render_cleanly_and_lose_no_word() {
         [[ $page != *.1 || -e prefix/bin/${page%.1} ]] || continue
         LC_ALL=C.UTF-8 MANWIDTH=80 assert_status 0 man --warnings --local-file "$file"
         assert_empty stderr
+        assert_lacks stdout '⁶|³'
         # Titles, tables' heads, pictures and links' targets are left out on purpose.
-        sed -E '1d; /^(<!--|!\[| *```)/d; s/\[[^]]*\.md\]//g; s/\]\([^)]*\)//g' "$ROOT/docs/$source.md" |
+        sed -E '1d; /^(<!--|!\[| *```)/d; s/\[[^]]*\.md\]/]/g; s/\]\([^)]*\)//g' "$ROOT/docs/$source.md" |
             tac | sed '/^|[-:| ]*$/,+1d' | words >wanted
         assert_eq '' "$(words <stdout | comm -13 - wanted)" "words missing from $page"
     done < <(grep -v '^#' "$ROOT/packaging/pages.txt")

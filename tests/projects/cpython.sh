@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# CPython with --enable-optimizations, which trains on 43 modules of its test suite.
+# CPython with --enable-optimizations, which trains on 44 modules of its test suite.
 
 # What the runtime could disturb: signals, threads, fork, exec, descriptors and loaded modules.
 PROCESS_TESTS=(test_{atexit,ctypes,faulthandler,fcntl,fork1,mmap,os,posix,resource,signal}
@@ -21,10 +21,8 @@ fetch() {
 }
 
 # Failures are judged by the comparison. GCOV_PREFIX keeps these runs out of the training.
-# A shell's background job ignores SIGINT, which the tests need.
 run_tests() {
-    env --default-signal GCOV_PREFIX="$PWD/test-profile" \
-        ./python -m test --verbose --timeout 900 -j"$JOBS" "$@" || true
+    GCOV_PREFIX=$PWD/test-profile ./python -m test --verbose --timeout 900 -j"$JOBS" "$@" || true
 }
 
 # None of the training's tests runs this.
