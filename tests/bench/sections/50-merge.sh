@@ -5,10 +5,10 @@ readonly RUNS=1000 MANY_RUNS=10000 TREES=50 TURNS=5
 
 # make_runs VARIANT FIRST LAST SETTING...: these runs, whose number replaces {} in the settings.
 make_runs() {
-    local option options=(-d -h -t -x) i=0
-    for option in "${options[@]}"; do
-        seq $(($2 + i++)) ${#options[@]} "$3" | xargs -P "$(nproc)" -I {} \
-            env "${@:4}" "$PROGRAMS/$1/objdump/program" "$option" small.o >/dev/null
+    local options=(-d -h -t -x) i
+    for i in "${!options[@]}"; do
+        seq $(($2 + i)) ${#options[@]} "$3" | xargs -P "$(nproc)" -I {} \
+            env "${@:4}" "$PROGRAMS/$1/objdump/program" "${options[i]}" small.o >/dev/null
     done
 }
 
@@ -56,6 +56,8 @@ measure() {
     make_runs pgo $((RUNS + 1)) $MANY_RUNS ARCTALLY_DIR=more 'PMI_RANK={}'
     make_runs clang-pgo 1 $RUNS 'LLVM_PROFILE_FILE=raw/{}.profraw'
     make_runs gcov-pgo 1 $TREES 'GCOV_PREFIX=trees/{}' GCOV_PREFIX_STRIP=99
+    [[ $(find spool more raw -name '*.dyn' -o -name '*.profraw' | wc -l) == $((MANY_RUNS + RUNS)) ]] ||
+        die 'some run has no file of its own'
     printf '%s\n' trees/* >trees.list
     write_scripts
 
