@@ -47,11 +47,6 @@ tree runtime_function(const char *name, tree type)
     return decl;
 }
 
-tree number(uint64_t value)
-{
-    return build_int_cstu(uint64_type_node, value);
-}
-
 tree compute(gimple_seq *code, tree_code operation, tree a, tree b)
 {
     tree type = TREE_CODE_CLASS(operation) == tcc_comparison ? boolean_type_node : TREE_TYPE(a);
@@ -82,14 +77,14 @@ public:
     rare_path enter(gimple_seq *code) override
     {
         if (unshared) {
-            set_base(code, number(ABI_ATTACHED));
+            set_base(code, word_constant(ABI_ATTACHED));
             return {};
         }
         tree thread = variable("__arctally_thread", uint64_type_node);
         set_decl_tls_model(thread, flag_shlib ? TLS_MODEL_GLOBAL_DYNAMIC : TLS_MODEL_LOCAL_EXEC);
         tree offset = load(code, thread);
         set_base(code, offset);
-        rare_path rare = {compute(code, EQ_EXPR, offset, number(0))};
+        rare_path rare = {compute(code, EQ_EXPR, offset, word_constant(0))};
         gcall *attach = gimple_build_call(
             runtime_function("__arctally_attach",
                              build_function_type_list(uint64_type_node, NULL_TREE)),
@@ -112,9 +107,10 @@ public:
 
     void count_at(gimple_seq *code, uint32_t word, tree index) override
     {
-        tree bytes = gimple_convert_to_ptrofftype(code, compute(code, MULT_EXPR, index, number(8)));
+        tree bytes =
+            gimple_convert_to_ptrofftype(code, compute(code, MULT_EXPR, index, word_constant(8)));
         update(code, compute(code, POINTER_PLUS_EXPR, load(code, base), bytes), word, PLUS_EXPR,
-               number(1));
+               word_constant(1));
     }
 
     rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) override
@@ -124,7 +120,7 @@ public:
             compute(code, LT_EXPR, update(code, shard, word, MINUS_EXPR, amount), amount)};
         tree clock = variable("__arctally_clock", uint64_type_node);
         tree time = load(&rare.code, clock);
-        store(&rare.code, clock, compute(&rare.code, PLUS_EXPR, time, number(ticks)));
+        store(&rare.code, clock, compute(&rare.code, PLUS_EXPR, time, word_constant(ticks)));
         store(&rare.code, memory(shard, word + 1), time);
         return rare;
     }
@@ -154,7 +150,7 @@ private:
         tree counters = variable("*" UNIT_COUNTERS, build_array_type(uint64_type_node, NULL_TREE));
         tree address = gimple_convert(code, uint64_type_node, build_fold_addr_expr(counters));
         address = compute(code, PLUS_EXPR, address,
-                          compute(code, BIT_XOR_EXPR, offset, number(ABI_ATTACHED)));
+                          compute(code, BIT_XOR_EXPR, offset, word_constant(ABI_ATTACHED)));
         store(code, base, gimple_convert(code, ptr_type_node, address));
     }
 

@@ -53,15 +53,10 @@ void insert(gimple *place, gimple_seq code, const rare_path &rare = {})
     gsi_insert_seq_after(&at, rare.code, GSI_NEW_STMT);
 }
 
-tree number(uint64_t value)
-{
-    return build_int_cstu(uint64_type_node, value);
-}
-
 /* 1 for a power of two, of which value - 1 has all the lower bits and no other; else 0. */
 tree pow2_index(gimple_seq *code, tree value)
 {
-    tree less = gimple_build(code, MINUS_EXPR, uint64_type_node, value, number(1));
+    tree less = gimple_build(code, MINUS_EXPR, uint64_type_node, value, word_constant(1));
     tree low_bits = gimple_build(code, BIT_XOR_EXPR, uint64_type_node, value, less);
     return gimple_convert(code, uint64_type_node,
                           gimple_build(code, GT_EXPR, boolean_type_node, low_bits, less));
@@ -70,8 +65,8 @@ tree pow2_index(gimple_seq *code, tree value)
 /* 0 and 1 stand for themselves; then 2 for above and 3 for below. */
 tree interval_index(gimple_seq *code, tree value)
 {
-    tree is_negative = gimple_build(code, RSHIFT_EXPR, uint64_type_node, value, number(63));
-    tree capped = gimple_build(code, MIN_EXPR, uint64_type_node, value, number(2));
+    tree is_negative = gimple_build(code, RSHIFT_EXPR, uint64_type_node, value, word_constant(63));
+    tree capped = gimple_build(code, MIN_EXPR, uint64_type_node, value, word_constant(2));
     return gimple_build(code, PLUS_EXPR, uint64_type_node, capped, is_negative);
 }
 
@@ -93,7 +88,7 @@ void lower_site(emitter &emit, gimple *place, const marker &marked, gimple_seq c
         &code, word, value, is_call ? "__arctally_indirect_miss" : "__arctally_topn_miss");
     insert(place, code, rare);
     gimple_seq total = nullptr;
-    emit.add(&total, word + offsetof(abi_site, total) / 8, number(1));
+    emit.add(&total, word + offsetof(abi_site, total) / 8, word_constant(1));
     insert(place, total);
 }
 

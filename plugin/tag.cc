@@ -10,7 +10,7 @@ const char id_attribute[] = "arctally id";
 
 /* The one hook that GCC calls between a function's alignment and its label is that for
  * -fpatchable-function-entry. So the function is made to seem to want one more no-op there. */
-void (*target_hook)(FILE *, unsigned HOST_WIDE_INT, bool);
+void (*print_target_area)(FILE *, unsigned HOST_WIDE_INT, bool);
 enum { no_tag, before_label, after_label } stage;
 uint32_t pending_id;
 
@@ -36,7 +36,7 @@ void print_area(FILE *file, unsigned HOST_WIDE_INT size, bool record)
         record = crtl->patch_area_entry == 0;
     }
     if (size)
-        target_hook(file, size, record);
+        print_target_area(file, size, record);
 }
 
 } // namespace
@@ -53,8 +53,8 @@ void prepare_tag(function *fun)
     cgraph_node *node = cgraph_node::get(fun->decl);
     if (id.empty() || !node || node->only_called_directly_p())
         return;
-    if (!target_hook) {
-        target_hook = targetm.asm_out.print_patchable_function_entry;
+    if (!print_target_area) {
+        print_target_area = targetm.asm_out.print_patchable_function_entry;
         targetm.asm_out.print_patchable_function_entry = print_area;
     }
     stage = before_label;

@@ -26,6 +26,11 @@ inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+inline tree word_constant(uint64_t value)
+{
+    return build_int_cstu(uint64_type_node, value);
+}
+
 /* A 64-bit word of a variable, as a load, a store or an address names it. */
 struct variable_word {
     tree variable = NULL_TREE; /* Null if the operand is anything else. */

@@ -4,7 +4,7 @@
 source "$ROOT/tests/e2e/oracle.bash"
 time_limit 600
 
-FLOWS=(pure loops goto setjmp exit values exceptions coroutines inline)
+FLOWS=(pure attributes loops goto setjmp exit values exceptions coroutines inline)
 CONFIGURATIONS=(-O0 -O1 '-O2 -g' -O3 '-O2 -fPIC' '-O2 -flto')
 
 # define_case PREFIX NAME 'FLAG...' COMMAND...: a test of `COMMAND NAME FLAG...`.
