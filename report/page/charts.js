@@ -87,7 +87,8 @@ function drawTreemap(svg, width, root) {
     tiles.append("rect").attr("width", wide).attr("height", high)
         .style("fill", node => node.data.count ? "var(--rule)" : heatColour(strength(node.value)));
     label(tiles, 15, node => shortName(node.data.name));
-    label(tiles, 30, node => wide(node) > 48 ? spell("share", node.value) : "");
+    label(tiles.filter(node => shorten(shortName(node.data.name), wide(node) - 6)), 30,
+          node => spell("share", node.value));
 }
 
 function treemap(table) {
