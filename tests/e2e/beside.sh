@@ -60,6 +60,12 @@ define_test two_sanitizers beside_sanitizer address,undefined 'runtime error'
 define_test static_address_sanitizer beside_sanitizer address heap-buffer-overflow -static-libasan
 define_test static_thread_sanitizer beside_sanitizer thread 'data race' -static-libtsan
 
+test_threads_of_libc_with_tls_addressing() {
+    launcher=(arctally --addressing=tls)
+    instrumented "$LIFE/timers.c" -o app
+    assert_ending_in_both 'exit 0' 8000000 ./app
+}
+
 test_pid_1() {
     runner=(unshare --user --map-root-user --pid --fork)
     "${runner[@]}" true || skip "this machine allows no namespaces"

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Each program of testsuite-data/cases gives the count that it states, in both modes.
+# Those that use MPI are in jobs.sh.
 
 # shellcheck source=tests/e2e/life.bash
 source "$ROOT/tests/e2e/life.bash"
@@ -66,20 +67,3 @@ test_dlopen_dlclose() {
         assert_ending_in_both 'exit 0' 3000 ./app ./plugin.so
     done
 }
-
-# When a rank fails, mpiexec kills the others with SIGKILL, which only spool mode survives.
-check_ranks() { # COMPILER SOURCE [FAILURE...]
-    local failure
-    compiler=("$1" -fno-inline)
-    runner=(env UCX_TLS=self,sm mpiexec.mpich -launcher fork -localhost 127.0.0.1 -n 4)
-    instrumented "$CASES/$2" -o app
-    assert_ending_in_both 'exit 0' 4000 ./app
-    for failure in "${@:3}"; do
-        observe_in spool ./app "$failure" >ending
-        assert_lacks ending '^exit 0$'
-        assert_calls 4000 hot
-    done
-}
-
-define_test mpi check_ranks mpicc.mpich mpi.c segv abort
-define_test mpi_fortran check_ranks mpif90.mpich mpi_fortran.f90

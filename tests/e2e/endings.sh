@@ -4,6 +4,8 @@
 # shellcheck source=tests/e2e/life.bash
 source "$ROOT/tests/e2e/life.bash"
 
+compile_each=$FULL
+
 for program in exits crashes children view requests; do
     define_test "${program}_direct" play_all "$program" direct
     define_test "${program}_spool" play_all "$program" spool

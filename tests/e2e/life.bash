@@ -8,6 +8,7 @@ compiler=(gcc)  # With the flags that every build needs.
 launcher=(arctally)
 runner=()       # What starts a program.
 left_out=none   # A pattern of scenarios that the platform itself cannot play.
+compile_each=   # If set, every scenario's profile must compile, and not only the last.
 
 plain() {
     "${compiler[@]}" -O2 -pthread -D_GNU_SOURCE "$@"
@@ -64,7 +65,7 @@ play_all() {
         observe ./plain "$name" >"$name.plain"
         for mode in "${modes[@]}"; do
             play_one "$mode" "$name" "$calls"
-            ! is_full_run || assert_profile_compiles "$source"
+            [[ ! $compile_each ]] || assert_profile_compiles "$source"
         done
         played=$((played + 1))
     done < <("${runner[@]}" ./plain)

@@ -35,12 +35,15 @@ test_dump_signal_snapshots_compile() {
 }
 
 test_no_signal_handlers() {
+    local ending
     build_case sigterm
     ARCTALLY_SIGNALS=0 assert_status 143 strace -o calls -e trace=rt_sigaction,sigaltstack ./app
     assert_eq 1 "$(grep -c 'sigaction\|sigaltstack' calls)" "calls, with the program's own"
     assert_absent app-sigterm.gcda
-    build_case abort
-    ARCTALLY_SIGNALS=0 assert_ending direct 'signal 6' 1000 ./app
+    instrumented "$LIFE/crashes.c" -o app
+    for ending in abort assert; do
+        ARCTALLY_SIGNALS=0 assert_ending direct 'signal 6' 1000 ./app "$ending"
+    done
 }
 
 test_bad_values_are_named_and_lose_nothing() {
