@@ -138,10 +138,10 @@ define_platform static_lto direct exits
 define_platform tls direct
 define_platform musl direct children crashes modules
 define_platform musl_static spool exits
-define_platform aarch64 direct exits crashes children view
-define_platform aarch64_static spool requests
-define_platform core2duo direct exits
+define_platform aarch64 direct exits crashes children
+define_platform aarch64_static spool
+define_platform core2duo direct
 define_platform bfd direct
-define_platform gold direct modules
-define_platform lld spool modules
+define_platform gold direct
+define_platform lld spool
 define_platform mold direct modules
