@@ -15,7 +15,7 @@ on() {
     tls) launcher=(arctally --addressing=tls) ;;
     musl)
         compiler=(musl-gcc)
-        left_out='dlclose|.*_after_dlclose|reload' # musl unloads nothing.
+        left_out='dlclose|.*_after_dlclose|reload|dlopen_by_a_destructor' # musl cannot do these.
         ;;
     musl_static) compiler=(musl-gcc -static) ;;
     aarch64 | aarch64_static)
