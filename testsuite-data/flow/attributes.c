@@ -84,7 +84,7 @@ __attribute__((destructor)) static void after(void)
 int main(int argc, char **argv)
 {
     (void)argv;
-    static step volatile steps[] = {unoptimised, optimised, aligned, placed,
+    static step volatile steps[] = {unoptimised, optimised, aligned,  placed,
                                     renamed,     patchable, uncounted};
     int sum = 0;
     for (int i = 0; i < 200 * argc; i++) {
