@@ -98,12 +98,21 @@ static int merge(struct world world, int argc, char **argv)
     return (int)world_announce_number((uint64_t)diag_finish(status));
 }
 
+static const char HELP[] =
+    "\n"
+    "The ranks divide a shared spool, or each node reads its own, and rank 0 writes:\n"
+    "  mpiexec -n 16 arctally-merge-mpi -o all.dpi spool\n";
+
 int main(int argc, char **argv)
 {
-    /* A login node may not be able to start MPI at all. */
-    if (argc == 2 &&
-        (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "--version")))
-        return diag_finish(options_parse(&(struct options){0}, argc, argv));
+    /* These two are answered without MPI, which a login node may not be able to start. */
+    bool wants_help = argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"));
+    if (wants_help || (argc == 2 && !strcmp(argv[1], "--version"))) {
+        int status = options_parse(&(struct options){0}, argc, argv);
+        if (wants_help)
+            fputs(HELP, stdout);
+        return diag_finish(status);
+    }
 
     struct world world;
     int status = world_join(&world, &argc, &argv) ? merge(world, argc, argv) : STATUS_FAILED;

@@ -121,12 +121,11 @@ test_libgcov() {
 
 test_stripped_program() {
     arctally --dir="$PWD/inside" gcc -g --coverage "$MAIN" -o app
-    strip app -o stripped
-    assert_sound arctally-doctor stripped
-    assert_matches stdout "arctally +$MAIN"
-    assert_contains stdout 'the file is stripped'
+    strip app
     ./app
     assert_sound arctally-doctor app
+    assert_matches stdout "arctally +$MAIN"
+    assert_contains stdout 'the file is stripped'
     assert_contains stdout "spool mode, in $PWD/inside (compiled in)"
     assert_contains stdout '1 of this build'
 }
