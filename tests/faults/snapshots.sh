@@ -93,27 +93,48 @@ test_merges_of_a_running_process() {
     assert_between 0 20 "$(largest_difference truth merged)" "the error after $merges merges"
 }
 
+# killed_at_random RUNS DRIVER FLAG-OR-SOURCE...
 # Each run is judged alone, since other runs' counts could hide its faults. SIGKILL goes to spool
 # mode and SIGTERM to direct mode. -flto stops GCC soon after it has checked and applied the profile;
 # every tenth run is compiled to the end.
-test_zlib_killed_at_random() {
-    local run signal spool shortcut sources flags runs=4
-    describe_workload compress
-    flags=(-O2 -pthread -Dmain=run_once "-DINPUT=\"$ROOT/COPYING\"" "-I$(binutils_sources)/zlib")
-    arctally gcc "${PROFILING[@]}" "${flags[@]}" -c "${sources[@]}"
+killed_at_random() {
+    local run signal spool shortcut threads=4
+    arctally "$2" "${PROFILING[@]}" -c "${@:3}"
     gcc -c "$FAULTS/doomed.c"
-    arctally gcc "${PROFILING[@]}" ./*.o -o program
-    ! is_full_run || runs=200
+    arctally "$2" "${PROFILING[@]}" -Wl,--wrap=main ./*.o -o program
     RANDOM=1
-    for ((run = 0; run < runs; run++)); do
+    for ((run = 0; run < $1; run++)); do
         rm -rf spool ./*.gcda
         signal=9 spool=spool shortcut=-flto
         ((run % 4 != 3)) || signal=15 spool=
-        ((run % 10)) || shortcut=-fno-lto
+        ((run % 10 != 9)) || shortcut=-fno-lto
         ARCTALLY_DIR=$spool assert_status $((128 + signal)) \
-            ./program 4 "$signal" $((1000 + RANDOM)) 2>/dev/null
+            ./program "$signal" $((1000 + RANDOM)) "$threads" 2>/dev/null
         [[ ! $spool ]] || deliver spool
-        gcc "${flags[@]}" "$shortcut" -fprofile-use -Werror -c "${sources[@]}"
+        "$2" -O2 -pthread "$shortcut" -fprofile-use -Werror -c "${@:3}"
         assert_gcov_is_sane ./*.gcda
     done
 }
+
+test_zlib_killed_at_random() {
+    local sources runs=4
+    ! is_full_run || runs=200
+    describe_workload compress
+    killed_at_random "$runs" gcc "-DINPUT=\"$ROOT/COPYING\"" "-I$(binutils_sources)/zlib" \
+        "${sources[@]}"
+}
+
+flow_killed_at_random() { # SOURCE DRIVER [FLAG...]
+    local runs=4
+    ! is_full_run || runs=40
+    killed_at_random "$runs" "${@:2}" "$DATA/flow/$1"
+}
+
+define_test setjmp_killed_at_random flow_killed_at_random setjmp.c gcc
+define_test goto_killed_at_random flow_killed_at_random goto.c gcc
+define_test exceptions_killed_at_random flow_killed_at_random exceptions.cc g++
+if is_full_run; then
+    define_test loops_killed_at_random flow_killed_at_random loops.c gcc -O3
+    define_test values_killed_at_random flow_killed_at_random values.c gcc
+    define_test coroutines_killed_at_random flow_killed_at_random coroutines.cc g++ -std=c++20
+fi
