@@ -127,7 +127,8 @@ static int map_over(int fd, uint64_t offset, void *address)
     if (memory == MAP_FAILED)
         return errno;
     madvise(memory, size, MADV_RANDOM); /* Or the first count would bring in every page. */
-    if (mremap(memory, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) != MAP_FAILED)
+    /* UCX, which MPI libraries load, patches libc's mremap with one that drops the address. */
+    if (syscall(SYS_mremap, memory, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) != -1)
         return 0;
     int error = errno;
     munmap(memory, size);

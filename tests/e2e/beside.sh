@@ -66,6 +66,15 @@ test_threads_of_libc_with_tls_addressing() {
     assert_ending_in_both 'exit 0' 8000000 ./app
 }
 
+# MPICH loads UCX, which rewrites libc's memory functions before the first thread starts.
+test_threads_beside_ucx() {
+    compiler=(mpicc.mpich '-Wl,--no-as-needed')
+    instrumented "$DATA/cases/threads.c" -o app
+    ldd app >libraries
+    assert_contains libraries libucm
+    assert_ending_in_both 'exit 0' 8000000 ./app
+}
+
 test_pid_1() {
     runner=(unshare --user --map-root-user --pid --fork)
     "${runner[@]}" true || skip "this machine allows no namespaces"
