@@ -17,12 +17,13 @@ open_destination() {
     fi
 }
 
-# add_files FOLDER: copies all below it. A compiler that is running keeps the plugin that it has.
+# add_files FOLDER: copies all below it. tar is given no folders, so it leaves those that exist as
+# they are, links too. It makes new files, so a compiler that is running keeps the plugin it has.
 add_files() {
     mkdir -p "$DESTINATION/${MANIFEST%/*}"
-    find "$1" ! -type d -printf '%P\n' | sort >>"$DESTINATION/$MANIFEST"
-    chmod -R u=rwX,go=rX "$1"
-    cp -RP --remove-destination "$1"/* "$DESTINATION"
+    find "$1" ! -type d -printf '%P\n' | sort | tee -a "$DESTINATION/$MANIFEST" |
+        tar --create --directory="$1" --files-from=- --mode=u=rwX,go=rX |
+        tar --extract --directory="$DESTINATION" --no-same-owner --touch
 }
 
 # Folders that others share, such as bin/, stay even if they are empty.

@@ -14,16 +14,18 @@ test_moved_installation() {
 }
 
 test_uninstall_leaves_only_what_was_there() {
-    mkdir -p prefix/bin
+    mkdir -p prefix/{bin,man,share}
+    ln -s ../man prefix/share/man # As some systems have it in /usr/local.
     touch prefix/bin/arctally-of-mine
     make_here install PREFIX="$PWD/prefix"
     make_here install PREFIX="$PWD/prefix"
+    assert_exists prefix/man/man1/arctally.1
     make_here uninstall DESTDIR="$PWD" PREFIX=/prefix
-    assert_eq prefix/bin/arctally-of-mine "$(find prefix ! -type d -o -name '*arctally*')"
+    assert_eq prefix/bin/arctally-of-mine "$(find prefix -type f -o -name '*arctally*')"
 
     make_here install PREFIX="$PWD/prefix"
     make -C prefix/share/arctally/source uninstall
-    assert_eq prefix/bin/arctally-of-mine "$(find prefix ! -type d -o -name '*arctally*')"
+    assert_eq prefix/bin/arctally-of-mine "$(find prefix -type f -o -name '*arctally*')"
 
     assert_status 2 make_here uninstall PREFIX="$PWD/prefix"
     assert_contains stderr "nothing in $PWD/prefix"

@@ -57,9 +57,10 @@ publish_release() {
 lend_objects() {
     ! is_full_run || return 0
     mkdir -p "$1/obj"
-    (cd "$BUILD/obj" && find host plugin runtime \( -name '*.o' -o -name '*.gch' \) -print0 |
-        xargs -0 cp --parents -t "$1/obj")
+    (cd "$BUILD/obj" && find host plugin runtime -name '*.o' -exec cp --parents -t "$1/obj" {} +)
     find "$1/obj" -type f -exec touch -d '+1 hour' {} +
+    # The precompiled header is large, and need only seem to be there.
+    find "$1/obj/plugin" -mindepth 1 -maxdepth 1 -exec touch -d '+30 minutes' {}/gcc.h.gch \;
 }
 
 # Stock gcov-dump finds the 200000 calls of testsuite-data/project's hot(), with no .gcno at hand.
