@@ -24,6 +24,8 @@ variant clang        clang  'uninstrumented clang'   "$CLANG" -O2
 variant clang-pgo    clang  'PGO: clang'             "$CLANG" -O2 -fprofile-generate
 variant clang-atomic clang  'PGO: clang, atomic'     "$CLANG" -O2 -fprofile-generate $ATOMIC
 variant shared       shared 'uninstrumented library' gcc -O2 -fPIC
+variant gcov-edges-shared shared 'Edges: libgcov'    gcc -O2 -fPIC -fprofile-arcs
+variant edges-shared shared 'Edges: arctally'        arctally gcc -O2 -fPIC -fprofile-arcs
 variant gcov-shared  shared 'PGO: libgcov'           gcc -O2 -fPIC -fprofile-generate
 variant pgo-shared   shared 'PGO: arctally'          arctally gcc -O2 -fPIC -fprofile-generate
 variant debug        debug  'uninstrumented -O0'     gcc -O0

@@ -2,7 +2,9 @@
 # Instructions of the same code in a shared library, under an uninstrumented program.
 
 measure() {
-    record_instructions library gcov-shared pgo-shared
-    record_goal "Shared library: extra instructions, as a share of libgcov's" 1 \
-        "$(share_of library pgo-shared gcov-shared)"
+    record_instructions library gcov-edges-shared edges-shared gcov-shared pgo-shared
+
+    local what="extra instructions, as a share of libgcov's"
+    record_goal "Shared library, edges: $what" 1 "$(share_of library edges-shared gcov-edges-shared)"
+    record_goal "Shared library, PGO: $what" 1 "$(share_of library pgo-shared gcov-shared)"
 }
