@@ -90,7 +90,7 @@ test_cmake_fetch_content() {
     recipe build-systems 'CMake, with FetchContent' cmake >>CMakeLists.txt
     lend_objects "$PWD/build/_deps/arctally-build/tree/build"
     url=$url follow build-systems 'CMake, with FetchContent'
-    assert_calls 200000 hot
+    assert_calls 200000 hot build/CMakeFiles/hot.dir/hot.c.gcda
 }
 
 test_pkg_config() {
