@@ -7,8 +7,7 @@ enum {
     COST_INVENT = 256, /* Makes code seem to have run. */
     COST_ERASE = 1024, /* Makes code seem not to have run. */
     COST_CALLS = 4096, /* Changes how often the function was entered. */
-    COST_AGAIN =
-        8192, /* Added for a step that an earlier way took, so that errors do not pile up. */
+    COST_AGAIN = 8192, /* Adds to a change that another way has made. */
 };
 
 /* Limits on the arcs looked at, for one function. */

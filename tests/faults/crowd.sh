@@ -67,6 +67,19 @@ test_first_files_with_failing_locks() {
     assert_crowd_counted 64
 }
 
+# libgcov may lose runs of its own here, so its processes do no work.
+test_libgcov_beside_us_costs_us_nothing() {
+    gcc "${PROFILING[@]}" -frandom-seed=1 -c "$FAULTS/job.c"
+    gcc "${PROFILING[@]}" job.o -o stock
+    build_job 0 -frandom-seed=1
+    gcc "$DATA/cases/support/launch.c" -o launch
+    # shellcheck disable=SC2016 # For the inner shell.
+    assert_quiet ./launch 64 sh -c '[ $(($$ % 2)) = 0 ] && exec ./stock pause
+        echo >>ours && exec ./job work pause'
+    assert_between 1 63 "$(wc -l <ours)" "processes of ours"
+    assert_calls $((1000 * $(wc -l <ours))) hot job.gcda
+}
+
 test_spool_with_lying_locks() {
     build_crowd
     build_mock "$DATA/cases/support/broken_locks.c"
