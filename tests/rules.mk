@@ -19,5 +19,5 @@ check: test-programs ## Run the tests; TESTS='PATTERN...' selects some
 check-full: test-programs ## Run the tests with every configuration and the long sweeps
 	@FULL=1 $(RUN_TESTS)
 
-check-compilers: test-programs ## Compare with libgcov on GCC 11 to 16, or on COMPILERS='DRIVER...'
+check-compilers: other-plugin ## Compare with libgcov on GCC 11 to 16, or on COMPILERS='DRIVER...'
 	+@BUILD='$(BUILD)' TESTS='$(TESTS)' scripts/check-compilers $(COMPILERS)

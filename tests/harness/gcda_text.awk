@@ -32,9 +32,11 @@ function end_record(    at, text) {
 
 match($0, /:(OBJECT_SUMMARY|FUNCTION|COUNTERS) /) {
     end_record()
+    # gcov-dump calls path counters "ior", after the way they merge.
+    is_paths = ($0 ~ / 01b30000:/)
     $0 = substr($0, RSTART + 1)
     if ($1 == "COUNTERS")
-        kind = $2
+        kind = is_paths ? "paths" : $2
     else
         print
     next
