@@ -6,14 +6,10 @@
 
 #include <stdlib.h>
 
-struct extent {
-    size_t start, size;
-};
-
 /* The last text and fraction of a column. */
 struct above {
     const char *text;
-    struct extent encoded;
+    size_t encoded; /* Where it starts in the store. */
     double real;
     char digits[sizeof "-1.23456e-308"];
 };
@@ -23,12 +19,10 @@ struct fields {
     const struct spelling *spelling;
     struct above above[MOST_COLUMNS];
 
-    /* Every text so far, encoded, one after another. */
+    /* Every text so far, encoded, and ended by a zero byte. */
     FILE *store;
     char *bytes;
     size_t size;
-    struct extent *extents;
-    size_t extent_count;
     struct index by_address;
 };
 
@@ -43,19 +37,19 @@ struct fields *fields_open(FILE *out, const struct spelling *spelling)
     return fields;
 }
 
-static struct extent encode(struct fields *fields, const char *text)
+static size_t encode(struct fields *fields, const char *text)
 {
     struct index_search at = index_search(&fields->by_address, (uintptr_t)text);
     if (index_next(&at))
-        return fields->extents[at.item];
+        return at.item;
 
     size_t start = fields->size;
     fields->spelling->print_text(fields->store, text);
+    fputc('\0', fields->store);
     if (fflush(fields->store) != 0 || ferror(fields->store))
         out_of_memory();
-    index_add(&fields->by_address, (uintptr_t)text, fields->extent_count);
-    return *APPEND(fields->extents, fields->extent_count) =
-               (struct extent){start, fields->size - start};
+    index_add(&fields->by_address, (uintptr_t)text, start);
+    return start;
 }
 
 static void put_text(struct fields *fields, struct above *above, const char *text)
@@ -63,7 +57,7 @@ static void put_text(struct fields *fields, struct above *above, const char *tex
     if (text != above->text)
         above->encoded = encode(fields, text);
     above->text = text;
-    fwrite_unlocked(fields->bytes + above->encoded.start, 1, above->encoded.size, fields->out);
+    fputs_unlocked(fields->bytes + above->encoded, fields->out);
 }
 
 static void put_real(FILE *out, struct above *above, double real)
@@ -130,7 +124,6 @@ void fields_close(struct fields *fields)
 {
     fclose(fields->store);
     free(fields->bytes);
-    free(fields->extents);
     index_free(&fields->by_address);
     free(fields);
 }

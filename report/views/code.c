@@ -71,7 +71,7 @@ void view_functions(struct sheet *sheet, struct subject *subject)
 static struct cell *fill_branch(const struct listing *listing, const struct found_block *found,
                                 struct cell *cells)
 {
-    const struct block *block = &found->body->blocks[found->number];
+    const struct block *block = &found->blocks[found->number];
     const struct way *likeliest = block->ways;
     double total = 0;
     for (uint32_t i = 0; i < block->way_count; i++) {
@@ -82,7 +82,7 @@ static struct cell *fill_branch(const struct listing *listing, const struct foun
     }
     bool is_branch = block->way_count > 1;
     if (is_branch && total > 0) {
-        uint32_t line = found->body->blocks[likeliest->to].place.line;
+        uint32_t line = found->blocks[likeliest->to].place.line;
         cells[0] = cell_share((double)likeliest->count, total);
         cells[1] = cell_if(likeliest->to != GRAPH_EXIT && line, cell_number(line));
     }
@@ -91,12 +91,30 @@ static struct cell *fill_branch(const struct listing *listing, const struct foun
     return cells + 3;
 }
 
+/* In the order of heat, rows lie all over memory. Each step fetches what the next will follow.
+ * GCC drops a call of a function that only prefetches, so this must be inlined. */
+static inline __attribute__((always_inline)) void fetch_ahead(const struct listing *listing,
+                                                              size_t row)
+{
+    enum { STEP = 2 };
+    if (row + 3 * STEP >= listing->order.count)
+        return;
+    const struct hot *ahead = &listing->order.items[row];
+    __builtin_prefetch(&listing->blocks[ahead[3 * STEP].item]);
+    const struct found_block *found = &listing->blocks[ahead[2 * STEP].item];
+    __builtin_prefetch(&found->blocks[found->number]);
+    __builtin_prefetch(&listing->model->functions[found->function]);
+    found = &listing->blocks[ahead[STEP].item];
+    __builtin_prefetch(found->blocks[found->number].ways);
+}
+
 static void fill_block(void *context, size_t row, struct cell *cells)
 {
     const struct listing *listing = context;
     struct model *model = listing->model;
     const struct found_block *found = &listing->blocks[listing->order.items[row].item];
-    const struct block *block = &found->body->blocks[found->number];
+    const struct block *block = &found->blocks[found->number];
+    fetch_ahead(listing, row);
 
     *cells++ = cell_share((double)block->count, (double)model->heat);
     *cells++ = cell_count(block->count);
@@ -122,7 +140,7 @@ void view_blocks(struct sheet *sheet, struct subject *subject)
     listing.order = heat_of_blocks(listing.model, &listing.blocks, &sheet->memory);
     uint32_t most_ways = 0;
     for (size_t i = 0; i < listing.order.count; i++) {
-        uint32_t ways = listing.blocks[i].body->blocks[listing.blocks[i].number].way_count;
+        uint32_t ways = listing.blocks[i].blocks[listing.blocks[i].number].way_count;
         most_ways = ways > most_ways ? ways : most_ways;
     }
     listing.way_counts = SCRATCH_ARRAY(&sheet->memory, int64_t, most_ways);

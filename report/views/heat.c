@@ -48,7 +48,7 @@ struct heat_list heat_of_blocks(const struct model *model, struct found_block **
              body = body->next, variant++) {
             for (uint32_t number = FIRST_BLOCK; number < body->block_count; number++) {
                 list.items[next - *blocks].heat = body->blocks[number].count;
-                *next++ = (struct found_block){body, function, variant, number};
+                *next++ = (struct found_block){body->blocks, function, variant, number};
             }
         }
     }

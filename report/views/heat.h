@@ -24,7 +24,7 @@ void heat_sort(struct heat_list *list);
 struct heat_list heat_of_functions(const struct model *model, struct scratch *scratch);
 
 struct found_block {
-    const struct body *body;
+    const struct block *blocks; /* Of its body. */
     uint32_t function, variant, number;
 };
 

@@ -36,7 +36,7 @@ compile_part() { # NUMBER LEVEL
     arctally gcc "$2" -fprofile-generate -c "part$1.c"
 }
 
-# It takes a minute, so it is kept until the plugin changes.
+# It takes minutes, so it is kept until the plugin changes.
 build_wide() (
     mkdir -p "$WIDE"
     cd "$WIDE" || exit
