@@ -41,8 +41,9 @@ build() { # SETTING...
     step instructions final_workload count_instructions
 }
 
+# A test with a docstring has its verdict on the line after its name.
 passed_in() { # STEP
-    sed -n 's/^[^ ]* (\([^ ]*\)).* \.\.\. ok$/\1/p' "$1.log"
+    awk '$2 ~ /^\(.*\)$/ { name = $2 } / \.\.\. ok$/ { print name }' "$1.log"
 }
 
 compare() {
