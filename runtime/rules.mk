@@ -43,6 +43,12 @@ $(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding 
 $(RUNTIME_OBJ)/any/lib/%.o $(RUNTIME_OBJ)/any/runtime/output/%.o: \
 	RUNTIME_FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
 
+# Signal handlers call these, and qemu-user 7 enters a handler with a misaligned stack.
+ifeq ($(RUNTIME_CPU),x86_64)
+$(foreach name,dispositions signals stacks exits exec forks process,$(RUNTIME_OBJ)/%/$(name).c.o): \
+	RUNTIME_FLAGS += -mstackrealign
+endif
+
 # $(1): the folder of objects; $(2): folders of sources.
 runtime_objects = $(patsubst %,$(RUNTIME_OBJ)/$(1)/%.o,$(wildcard $(2:=/*.c) $(2:=/*.S)))
 

@@ -15,7 +15,11 @@
 #include <unistd.h>
 
 /* Since glibc 2.32. Before that strerror may load translations, which a handler should not. */
+#if !defined(__GLIBC__) || __GLIBC_MINOR__ < 32
 const char *strerrordesc_np(int error) __attribute__((weak));
+#endif
+
+static const char *(*const describe_error)(int) = strerrordesc_np;
 
 /* A longer argument loses its middle, so that the remedy at the line's end survives. */
 enum { LINE_SIZE = 3072, LONGEST_ARGUMENT = 900 };
@@ -77,7 +81,7 @@ static void add_signed(struct line *line, long long number)
 
 static void add_error(struct line *line, int error)
 {
-    const char *text = strerrordesc_np ? strerrordesc_np(error) : strerror(error);
+    const char *text = describe_error ? describe_error(error) : strerror(error);
     add_text(line, text ? text : "Unknown error");
 }
 

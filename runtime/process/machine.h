@@ -19,13 +19,6 @@ static inline uint64_t signal_bit(int number)
 /* As pthread_sigmask, libc's own signals included. Returns the mask before. */
 uint64_t machine_mask_signals(int how, uint64_t signals);
 
-/* For a handler. qemu-user 7 enters them with a misaligned stack. */
-#ifdef __x86_64__
-#define MACHINE_HANDLER __attribute__((force_align_arg_pointer))
-#else
-#define MACHINE_HANDLER
-#endif
-
 /* The kernel's struct sigaction. */
 struct machine_action {
     void *handler;

@@ -183,7 +183,7 @@ static void read_directory(const char *text)
 {
     static char copy[PATH_MAX];
     if (strlen(text) < sizeof copy)
-        settings.directory = memcpy(copy, text, strlen(text));
+        settings.directory = memcpy(copy, text, strlen(text) + 1);
     else
         log_error(ENAMETOOLONG, "the spool %s is ignored: %m; choose a shorter path", text);
 }
@@ -192,7 +192,7 @@ static void read_label(const char *text)
 {
     static char copy[LONGEST_LABEL + 1];
     if (strlen(text) < sizeof copy)
-        settings.label = memcpy(copy, text, strlen(text));
+        settings.label = memcpy(copy, text, strlen(text) + 1);
     else
         log_warning(0, "ARCTALLY_LABEL is ignored; shorten it to %d bytes", LONGEST_LABEL);
 }

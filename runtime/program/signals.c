@@ -101,7 +101,7 @@ static bool may_be_abort(const struct machine_frame *frame)
            frame->info->si_pid == getpid();
 }
 
-MACHINE_HANDLER void signals_handle(int number, siginfo_t *info, void *context)
+void signals_handle(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
     struct machine_frame frame = {number, info, context, __builtin_return_address(0)};

@@ -11,9 +11,13 @@
 
 #include <errno.h>
 
-/* Both since glibc 2.32. */
+/* Both since glibc 2.32. A weak reference takes nothing from a static libc. */
 extern char __libc_single_threaded __attribute__((weak));
+#if GLIBC_MINOR < 32
 int pthread_attr_getsigmask_np(const pthread_attr_t *, sigset_t *) __attribute__((weak));
+#endif
+
+static int (*const get_mask)(const pthread_attr_t *, sigset_t *) = pthread_attr_getsigmask_np;
 
 /* What a new thread is to do. These do not come from malloc, which may be the program's. */
 struct launch {
@@ -74,7 +78,7 @@ static struct launch *prepare(const pthread_attr_t *attributes, void *function, 
     sigfillset(&set);
     launch->creator_mask = machine_mask_signals(SIG_BLOCK, bits_of(&set));
     launch->unblock = bits_of(&set) & ~launch->creator_mask;
-    if (attributes && pthread_attr_getsigmask_np && !pthread_attr_getsigmask_np(attributes, &set))
+    if (attributes && get_mask && get_mask(attributes, &set) == 0)
         launch->unblock = 0;
     return launch;
 }

@@ -93,18 +93,18 @@ test_valgrind() {
 
 # The core must show the signal and the code that it interrupted, with no frame of ours.
 test_core_dump() {
-    local name build
+    local name program
     [[ $(</proc/sys/kernel/core_pattern) == core* ]] || skip "core dumps go elsewhere"
     ulimit -S -c unlimited || skip "core dumps are forbidden"
     plain -O0 "$LIFE/crashes.c" -o plain
     instrumented -O0 "$LIFE/crashes.c" -o app
     for name in null_pointer assert; do
-        for build in plain app; do
-            observe "./$build" "$name" >"$build.txt"
+        for program in plain app; do
+            observe "./$program" "$name" >"$program.txt"
             # shellcheck disable=SC2016 # For gdb.
             gdb -nx -batch -iex 'set debuginfod enabled off' -iex 'set debug-file-directory .' \
-                -ex backtrace -ex 'print $_siginfo.si_code' "$build" core* 2>&1 |
-                sed -En 's/^#.* in ([^ ]+) .*/\1/p; /^\$1/p' >>"$build.txt"
+                -ex backtrace -ex 'print $_siginfo.si_code' "$program" core* 2>&1 |
+                sed -En 's/^#.* in ([^ ]+) .*/\1/p; /^\$1/p' >>"$program.txt"
             rm core*
         done
         assert_contains plain.txt 'core dumped'

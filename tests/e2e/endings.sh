@@ -5,6 +5,7 @@
 source "$ROOT/tests/e2e/life.bash"
 
 compile_each=$FULL
+time_limit 600
 
 for program in exits crashes children view requests; do
     define_test "${program}_direct" play_all "$program" direct

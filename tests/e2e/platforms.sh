@@ -60,7 +60,7 @@ same_as_libgcov() { # SOURCE [FLAG...]
         mkdir "$build"
         (
             [[ $build == ours ]] || launcher=()
-            cd "$build"
+            cd "$build" || exit
             instrumented "${@:2}" "$DATA/$1" -o app
             "${runner[@]}" ./app
             profile_text .
@@ -83,7 +83,7 @@ test_precompiled_header() {
         (
             [[ $build == ours ]] || launcher=()
             compiler=(g++ -Winvalid-pch -Werror)
-            cd "$build"
+            cd "$build" || exit
             instrumented -x c++-header inline.h
             echo '#error "the precompiled header was not used"' >inline.h
             instrumented inline_{main,other}.cc -o app
@@ -130,7 +130,7 @@ define_platform() { # PLATFORM QUICK-MODE PROGRAM...
     done
 }
 
-define_platform static direct exits children
+define_platform static direct exits children view
 define_platform static_pie spool crashes
 define_platform no_pie spool
 define_platform lto direct

@@ -5,15 +5,15 @@
 source "$ROOT/tests/e2e/life.bash"
 
 same_as_libgcov() { # SOURCE [FLAG...]
-    local build
+    local program
     gcc -O2 -fprofile-generate "${@:2}" -c "$1" -o app.o
     gcc -fprofile-generate app.o -o libgcov
     arctally gcc -fprofile-generate app.o -o ours
-    for build in libgcov ours; do
+    for program in libgcov ours; do
         forget_counts
-        "./$build" >"$build.txt"
-        "./$build" >>"$build.txt"
-        gcda_text app.gcda >>"$build.txt"
+        "./$program" >"$program.txt"
+        "./$program" >>"$program.txt"
+        gcda_text app.gcda >>"$program.txt"
     done
     assert_same libgcov.txt ours.txt
 }

@@ -25,11 +25,11 @@ struct scenario {
 #define SCENARIO(name, calls) {#name, play_##name, calls}
 /* clang-format on */
 
-#define SCENARIOS(...)                                                                             \
-    int main(int argc, char **argv)                                                                \
-    {                                                                                              \
-        static const struct scenario all[] = {__VA_ARGS__, {0}};                                   \
-        return play(all, argc > 1 ? argv[1] : NULL);                                               \
+#define SCENARIOS(...)                                           \
+    int main(int argc, char **argv)                              \
+    {                                                            \
+        static const struct scenario all[] = {__VA_ARGS__, {0}}; \
+        return play(all, argc > 1 ? argv[1] : NULL);             \
     }
 
 static int play(const struct scenario *each, const char *name)
