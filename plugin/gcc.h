@@ -37,6 +37,7 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <context.h>
+#include <coverage.h>
 #include <flags.h>
 #include <fold-const.h>
 #include <gimple-iterator.h>
@@ -67,6 +68,14 @@ inline void silence_notes_warning()
 {
 #if BUILDING_GCC_MAJOR >= 12
     warn_coverage_invalid_linenum = 0;
+#endif
+}
+
+/* GCC 16 opens the .gcno only in its `profile` pass, and only if the flag is still on then. */
+inline void have_gcc_open_notes()
+{
+#if BUILDING_GCC_MAJOR >= 16
+    coverage_init_file();
 #endif
 }
 

@@ -54,10 +54,9 @@ void request_notes_file()
 
 void open_notes_file()
 {
-    if (flag_test_coverage && !flag_compare_debug)
-        file.open(profile_note_location ? profile_note_location
-                                        : std::string(aux_base_name) + ".gcno");
     if (!temporary.empty()) {
+        have_gcc_open_notes();
+        file.open(temporary);
         /* GCC writes on to a file that is open, and the flag would change what it instruments. */
         flag_test_coverage = 0;
         profile_note_location = nullptr;
@@ -68,6 +67,9 @@ void open_notes_file()
 
 std::multimap<uint32_t, noted_function> read_notes_file()
 {
+    if (flag_test_coverage && !flag_compare_debug)
+        file.open(profile_note_location ? profile_note_location
+                                        : std::string(aux_base_name) + ".gcno");
     contents.assign(std::istreambuf_iterator<char>(file), {});
     std::multimap<uint32_t, noted_function> functions;
     gcno notes;
