@@ -45,6 +45,10 @@ define_test exclude_files compare other.gcda '' -fprofile-generate '-fprofile-ex
 define_test atomic_update compare other.gcda '' -fprofile-generate -fprofile-update=atomic
 define_test without_values compare other.gcda '' -fprofile-generate -fno-profile-values
 
+build_app() {
+    "${launcher[@]}" gcc -O2 -fprofile-generate ../app.c -o program
+}
+
 test_uninstrumented_function() {
     cat >app.c <<'END'
 static volatile int sink;
@@ -52,11 +56,8 @@ static void counted(int n) { while (n--) sink++; }
 __attribute__((no_profile_instrument_function)) void left_alone(int n) { while (n--) counted(n); }
 int main(void) { left_alone(sink + 9); return 0; }
 END
-    build_app() {
-        "${launcher[@]}" gcc -O2 -fprofile-generate ../app.c -o program
-        run_program
-    }
     on_both build_app
+    on_both run_program
     assert_same_profiles
     assert_eq 2 "$(grep -c '^FUNCTION' tally.txt)" functions
 }
@@ -83,7 +84,6 @@ define_test plugin_lto compare_plugin_alone -fprofile-generate -fplugin-arg-arct
 build_across_modules() {
     "${launcher[@]}" gcc -O2 -fprofile-generate -fPIC -shared "$DATA/threads/library.c" -o library.so
     "${launcher[@]}" gcc -O2 -fprofile-generate "$DATA/threads/across.c" ./library.so -o program
-    run_program
 }
 
 only_indirect_calls() {
@@ -92,6 +92,7 @@ only_indirect_calls() {
 
 test_indirect_calls_across_modules() {
     on_both build_across_modules
+    on_both run_program
     assert_same_profiles only_indirect_calls
     assert_eq 2 "$(grep -cE 'indirect_call total=100( [0-9]+:(20|80)){2}$' tally.txt)" 'call sites'
 }

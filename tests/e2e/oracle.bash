@@ -9,9 +9,11 @@ launcher_options=()
 
 # on_both COMMAND...: runs it in each folder, with `launcher` set.
 on_both() {
+    local launcher=()
     mkdir -p stock tally
-    (cd stock && launcher=() && "$@")
-    (cd tally && launcher=(arctally "${launcher_options[@]}") && "$@")
+    (cd stock && "$@")
+    launcher=(arctally "${launcher_options[@]}")
+    (cd tally && "$@")
 }
 
 # build NAME FLAG...: makes ./program from a workload, or from the files flow/NAME*.

@@ -43,7 +43,10 @@ refuses_to_build() { # COMPILER TEXT...
 
 # pretend_gcc OPTION ANSWER: ./cc is GCC, but for its answer to that option.
 pretend_gcc() {
-    printf '#!/bin/sh\n[ "$1" = %s ] && echo %s || exec gcc "$@"\n' "$1" "$2" >cc
+    cat >cc <<END
+#!/bin/sh
+[ "\$1" = $1 ] && echo $2 || exec gcc "\$@"
+END
     chmod +x cc
 }
 
