@@ -5,14 +5,15 @@
  *
  *     layout   LAYOUT_FORMAT, number of objects, the u64 id of each, records to the end
  *     record   words << 1 | LAYOUT_SLOT, target            or    words << 1, blob of a routine
- *     routine  number of nodes, number of chords, chords, a tree arc for each node from the last to 1
- *     chord    from << 2 | flags, to, [targets]
- *     tree arc distance to the parent node << 1 | LAYOUT_TO_PARENT, targets
- *     target   signed distance from the last target's word << 2 | flags, [object]
+ *     routine  number of nodes, number of chords, chords, a tree arc for each node from the last to
+ * 1 chord    from << 2 | flags, to, [targets] tree arc distance to the parent node << 1 |
+ * LAYOUT_TO_PARENT, targets target   signed distance from the last target's word << 2 | flags,
+ * [object]
  *
  * Records take the block's words in order. A slot's words are GCC's own, from the target on, or one
  * abi_site. A routine is a function after inlining, as a flow graph in which only the chords have
- * words; the count of each arc is added to its targets. Each record starts at word 0 of object 0. */
+ * words; the count of each arc is added to its targets. Each record starts at word 0 of object 0.
+ */
 #ifndef ARCTALLY_FORMAT_LAYOUT_H
 #define ARCTALLY_FORMAT_LAYOUT_H
 

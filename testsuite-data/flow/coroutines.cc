@@ -6,16 +6,30 @@
 struct Generator {
     struct promise_type {
         int value = 0;
-        Generator get_return_object() { return {Handle::from_promise(*this)}; }
-        std::suspend_always initial_suspend() { return {}; }
-        std::suspend_always final_suspend() noexcept { return {}; }
+        Generator get_return_object()
+        {
+            return {Handle::from_promise(*this)};
+        }
+        std::suspend_always initial_suspend()
+        {
+            return {};
+        }
+        std::suspend_always final_suspend() noexcept
+        {
+            return {};
+        }
         std::suspend_always yield_value(int next)
         {
             value = next;
             return {};
         }
-        void return_void() {}
-        void unhandled_exception() { value = -1; }
+        void return_void()
+        {
+        }
+        void unhandled_exception()
+        {
+            value = -1;
+        }
     };
     using Handle = std::coroutine_handle<promise_type>;
     Handle handle;
@@ -23,9 +37,17 @@ struct Generator {
 
 struct Sometimes {
     bool ready;
-    bool await_ready() const { return ready; }
-    void await_suspend(std::coroutine_handle<>) const {}
-    int await_resume() const { return ready ? 1 : 2; }
+    bool await_ready() const
+    {
+        return ready;
+    }
+    void await_suspend(std::coroutine_handle<>) const
+    {
+    }
+    int await_resume() const
+    {
+        return ready ? 1 : 2;
+    }
 };
 
 static Generator count_to(int limit)

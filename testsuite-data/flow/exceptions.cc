@@ -13,12 +13,18 @@ struct Guard {
         if (weight == 13)
             throw weight;
     }
-    ~Guard() { total += weight % 2 ? weight : 1; }
+    ~Guard()
+    {
+        total += weight % 2 ? weight : 1;
+    }
 };
 
 struct Named {
     virtual ~Named() = default;
-    virtual int name() const { return 0; }
+    virtual int name() const
+    {
+        return 0;
+    }
 };
 
 struct Check {
@@ -38,7 +44,10 @@ struct Strict : Named, Check {
 
 struct Bounded : Check {
     std::vector<int> values = std::vector<int>(25, 2);
-    int run(int value) const override { return values.at(value); }
+    int run(int value) const override
+    {
+        return values.at(value);
+    }
 };
 
 static int guarded(const Check &check, int value)

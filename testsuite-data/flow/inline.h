@@ -33,7 +33,10 @@ template <typename Number> Number digest(Number value)
 
 struct Shape {
     virtual ~Shape() = default;
-    virtual int area(int side) const { return side > 9 ? collatz(side) : side * side; }
+    virtual int area(int side) const
+    {
+        return side > 9 ? collatz(side) : side * side;
+    }
 };
 
 int other_object(const Shape &shape, int value);

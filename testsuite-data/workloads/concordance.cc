@@ -12,7 +12,8 @@
 #include <variant>
 #include <vector>
 
-namespace {
+namespace
+{
 
 constexpr int LINES = 40000;
 
@@ -23,8 +24,14 @@ struct Concordance {
     std::map<long, int> numbers;
     int line = 0;
 
-    void operator()(const std::string &word) { words[word].push_back(line); }
-    void operator()(long number) { numbers[number]++; }
+    void operator()(const std::string &word)
+    {
+        words[word].push_back(line);
+    }
+    void operator()(long number)
+    {
+        numbers[number]++;
+    }
 };
 
 void scan(const std::string &line, const std::function<void(const Token &)> &take)
@@ -47,7 +54,8 @@ static long work()
     for (const auto &[word, lines] : concordance.words)
         ranking.emplace_back(word, lines.size());
     std::sort(ranking.begin(), ranking.end());
-    std::stable_sort(ranking.begin(), ranking.end(),
-                     [](const auto &left, const auto &right) { return left.second > right.second; });
+    std::stable_sort(ranking.begin(), ranking.end(), [](const auto &left, const auto &right) {
+        return left.second > right.second;
+    });
     return static_cast<long>(ranking.size() + ranking.at(0).second + concordance.numbers.size());
 }
