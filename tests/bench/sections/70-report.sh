@@ -48,6 +48,11 @@ build_wide() (
     arctally gcc -fprofile-generate ./*.o -o program
 )
 
+# Unlike wall time, this says something on a busy machine too.
+processor_time_of() { # NAME
+    awk -F , -v name="$1" '$1 == name { print $5 + $6 }' times.csv | median_and_spread
+}
+
 measure_tables() {
     local view format commands=() time spread slowest=0
     local views=(summary functions blocks calls ranks diff)
@@ -65,6 +70,8 @@ measure_tables() {
             read -r time spread < <(time_of "$view-$format")
             record report-tables "\`$view\`" $format "$time" s "$spread"
             slowest=$(calculate "$time > $slowest ? $time : $slowest")
+            read -r time spread < <(processor_time_of "$view-$format")
+            record report-processor "\`$view\`" $format "$time" s "$spread"
         done
     done
     record_goal 'Report on 100,000 functions: seconds for the slowest table' $TABLE_SECONDS "$slowest"
