@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* One table of a sheet as CSV, with a header, and one line for each row. */
 #include "cli/escape.h"
+#include "cli/memory.h"
 #include "report/sheet/fields.h"
 
 #include <stdlib.h>
@@ -36,39 +37,36 @@ static void print_text(FILE *out, const char *text)
         putc_unlocked('"', out);
 }
 
-static const struct spelling SPELLING = {print_text, "", {"0", "1"}, "", " ", ""};
-
 static void print_table(FILE *out, const struct sheet_table *table, const struct style *style)
 {
+    struct spelling spelling = {print_text, "", {"0", "1"},      "",
+                                " ",        "", .row_end = "\n", .row_gap = ""};
     size_t count = sheet_column_count(table);
-    for (size_t i = 0; i < count && !style->is_sequel; i++)
-        fprintf(out, "%s%c", table->columns[i].key, i + 1 < count ? ',' : '\n');
-    struct fields *fields = fields_open(out, &SPELLING);
-    for (size_t row = 0; row < style_limit(style, table->row_count) && !ferror_unlocked(out);
-         row++) {
-        struct cell cells[MOST_COLUMNS] = {0};
-        table->fill(table->context, row, cells);
-        for (size_t i = 0; i < count; i++) {
-            fields_put(fields, i, cells[i]);
-            putc_unlocked(i + 1 < count ? ',' : '\n', out);
-        }
+    for (size_t i = 0; i < count; i++) {
+        spelling.leads[i] = i ? "," : "";
+        if (!style->is_sequel)
+            fprintf(out, "%s%c", table->columns[i].key, i + 1 < count ? ',' : '\n');
     }
-    fields_close(fields);
+    fields_print(out, table, style_limit(style, table->row_count), &spelling);
+}
+
+static void fill_fact(void *facts, size_t row, struct cell *cells)
+{
+    const struct fact *fact = (const struct fact *)facts + row;
+    cells[0] = cell_text(fact->name.key);
+    cells[1] = fact->value;
 }
 
 static void print_facts(FILE *out, const struct sheet *sheet, const struct style *style)
 {
-    if (!style->is_sequel)
-        fputs("fact,value\n", out);
-    struct fields *fields = fields_open(out, &SPELLING);
-    for (size_t i = 0; i < sheet->fact_count; i++) {
-        if (!sheet->facts[i].name.key)
-            continue;
-        fprintf(out, "%s,", sheet->facts[i].name.key);
-        fields_put(fields, 0, sheet->facts[i].value);
-        fputc('\n', out);
-    }
-    fields_close(fields);
+    static const struct column columns[] = {{"fact", NULL}, {"value", NULL}, {0}};
+    struct fact *facts = xcalloc(sheet->fact_count, sizeof *facts);
+    struct sheet_table table = {.columns = columns, .fill = fill_fact, .context = facts};
+    for (size_t i = 0; i < sheet->fact_count; i++)
+        if (sheet->facts[i].name.key)
+            facts[table.row_count++] = sheet->facts[i];
+    print_table(out, &table, &(struct style){.is_sequel = style->is_sequel});
+    free(facts);
 }
 
 void sheet_print_csv(FILE *out, const struct sheet *sheet, const struct style *style)

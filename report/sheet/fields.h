@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Prints the cells of CSV and JSON tables, which may have millions of rows.
+/* Prints the rows of CSV and JSON tables, which may have millions.
  *
  * Most of those repeat a name or a share, so each text is encoded only once, and a fraction only
  * when it differs from the one above it. */
@@ -13,13 +13,13 @@ struct spelling {
     void (*print_text)(FILE *out, const char *text);
     const char *empty, *flags[2];
     const char *list_start, *list_gap, *list_end;
+
+    const char *leads[MOST_COLUMNS]; /* What comes before the cell of each column. */
+    const char *row_end, *row_gap;
 };
 
-struct fields *fields_open(FILE *out, const struct spelling *spelling);
-
-/* Texts are known by their addresses, so one must not change while the fields are open. */
-void fields_put(struct fields *fields, size_t column, struct cell cell);
-
-void fields_close(struct fields *fields);
+/* Prints the table's first rows. */
+void fields_print(FILE *out, const struct sheet_table *table, size_t rows,
+                  const struct spelling *spelling);
 
 #endif

@@ -2,7 +2,7 @@
 /* A sheet as one JSON object, with a line for each row.
  *
  * Jansson encodes the facts and every text. The rows around those texts are streamed, since making
- * and dumping an object for each takes five times as long. */
+ * and dumping an object for each takes several times as long. */
 #include "cli/memory.h"
 #include "report/sheet/fields.h"
 #include "report/sheet/values.h"
@@ -18,29 +18,18 @@ static void print_text(FILE *out, const char *text)
 
 static void print_table(FILE *out, const struct sheet_table *table, const struct style *style)
 {
-    static const struct spelling spelling = {print_text, "null", {"false", "true"}, "[", ",", "]"};
+    struct spelling spelling = {print_text, "null", {"false", "true"}, "[",
+                                ",",        "]",    .row_end = "}",    .row_gap = ","};
     const char *gap = style->is_one_line ? "" : "\n";
     size_t count = sheet_column_count(table);
     char *leads[MOST_COLUMNS];
     for (size_t i = 0; i < count; i++)
-        leads[i] = xasprintf("%s%s\"%s\":", i ? "" : gap, i ? "," : "{", table->columns[i].key);
+        spelling.leads[i] = leads[i] =
+            xasprintf("%s%s\"%s\":", i ? "" : gap, i ? "," : "{", table->columns[i].key);
 
-    struct fields *fields = fields_open(out, &spelling);
     fprintf(out, ",%s\"%s\":[", gap, table->key);
-    for (size_t row = 0; row < style_limit(style, table->row_count) && !ferror_unlocked(out);
-         row++) {
-        struct cell cells[MOST_COLUMNS] = {0};
-        table->fill(table->context, row, cells);
-        if (row)
-            putc_unlocked(',', out);
-        for (size_t i = 0; i < count; i++) {
-            fputs_unlocked(leads[i], out);
-            fields_put(fields, i, cells[i]);
-        }
-        putc_unlocked('}', out);
-    }
+    fields_print(out, table, style_limit(style, table->row_count), &spelling);
     fputc(']', out);
-    fields_close(fields);
     for (size_t i = 0; i < count; i++)
         free(leads[i]);
 }

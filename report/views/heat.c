@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "report/views/heat.h"
 
+#include "cli/memory.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 struct heat_list heat_start(size_t count, struct scratch *scratch)
 {
@@ -11,15 +14,39 @@ struct heat_list heat_start(size_t count, struct scratch *scratch)
     return list;
 }
 
-static int heat_order(const void *first, const void *second)
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KEY_BITS = 64 };
+
+/* It falls as the heat rises. */
+static uint64_t key_of(struct hot hot)
 {
-    const struct hot *a = first, *b = second;
-    return a->heat != b->heat ? ORDER(b->heat, a->heat) : ORDER(a->item, b->item);
+    return (uint64_t)hot.heat ^ INT64_MAX;
 }
 
+static void sort_by_digit(struct hot *to, const struct hot *from, size_t count, unsigned shift)
+{
+    size_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(key_of(from[i]) >> shift) % DIGITS + 1]++;
+    for (size_t digit = 1; digit < DIGITS; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(key_of(from[i]) >> shift) % DIGITS]++] = from[i];
+}
+
+/* A radix sort, which keeps the order of equals, and passes over the digits that all share. */
 void heat_sort(struct heat_list *list)
 {
-    qsort(list->items, list->count, sizeof *list->items, heat_order);
+    uint64_t varying = 0;
+    for (size_t i = 0; i < list->count; i++)
+        varying |= key_of(list->items[i]) ^ key_of(list->items[0]);
+    struct hot *spare = xcalloc(list->count, sizeof *spare);
+    for (unsigned shift = 0; shift < KEY_BITS; shift += DIGIT_BITS) {
+        if ((varying >> shift) % DIGITS == 0)
+            continue;
+        sort_by_digit(spare, list->items, list->count, shift);
+        memcpy(list->items, spare, list->count * sizeof *spare);
+    }
+    free(spare);
     while (list->warm < list->count && list->items[list->warm].heat > 0)
         list->warm++;
 }
