@@ -65,7 +65,7 @@ test_plugin_for_a_read_only_installation() {
 add_plugin_for_other_gcc() {
     use_installation "$PWD/.local"
     use_gcc "$(other_gcc)"
-    rm "$(arctally --print-plugin gcc)"
+    rm -f .local/lib/arctally/*/"$(gcc -dumpfullversion)"/arctally.so
     build_missing_plugin
     make -C .local/share/arctally/source uninstall
     assert_eq '' "$(find .local ! -type d)" 'files left'
