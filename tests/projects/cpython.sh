@@ -47,6 +47,7 @@ passed_in() { # STEP
 }
 
 compare() {
+    row 'Instrumented build, processor time' seconds_of instrument
     row 'Training, processor time' seconds_of train
     # shellcheck disable=SC2016 # It is awk's field.
     row 'Final interpreter, instructions' awk '{ printf "%.0f million\n", $1 / 1e6 }' instructions.log
