@@ -4,6 +4,8 @@
 # shellcheck source=tests/e2e/life.bash
 source "$ROOT/tests/e2e/life.bash"
 
+time_limit 600
+
 # on PLATFORM COMMAND...
 on() {
     case $1 in
