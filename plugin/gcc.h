@@ -37,7 +37,6 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <context.h>
-#include <coverage.h>
 #include <flags.h>
 #include <fold-const.h>
 #include <gimple-iterator.h>
@@ -59,6 +58,9 @@
 #include <tree-ssa-loop-niter.h>
 #include <varasm.h>
 #include <bversion.h>
+#if BUILDING_GCC_MAJOR >= 16 /* Debian's copy for GCC 11 does not compile. */
+#include <coverage.h>
+#endif
 // clang-format on
 
 namespace arctally {
