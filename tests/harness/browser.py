@@ -32,7 +32,8 @@ class Browser:
         self.events, self.last_id, self.session, self.pending = [], 0, None, b""
         self.start()
         target = self.call("Target.createTarget", url="about:blank")["targetId"]
-        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        attached = self.call("Target.attachToTarget", targetId=target, flatten=True)
+        self.session = attached["sessionId"]
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
@@ -122,7 +123,8 @@ class Browser:
             const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(node => node.textContent.startsWith({json.dumps(text)}));
             node.scrollIntoView({{ block: "nearest" }});
-            const box = node.getBoundingClientRect(), link = node.closest("a")?.getAttribute("href");
+            const box = node.getBoundingClientRect();
+            const link = node.closest("a")?.getAttribute("href");
             const awaited = link && link !== location.hash ? "hashchange" : "click";
             window.outcome = new Promise(done => addEventListener(awaited, () => done()));
             [box.x + Math.min(box.width / 2, 20), box.y + box.height / 2];
@@ -139,4 +141,5 @@ class Browser:
         self.settle()
 
     def screenshot(self, path):
-        pathlib.Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+        picture = self.call("Page.captureScreenshot")["data"]
+        pathlib.Path(path).write_bytes(base64.b64decode(picture))
