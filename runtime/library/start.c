@@ -18,6 +18,12 @@
 /* Since glibc 2.32. */
 extern char __libc_single_threaded __attribute__((weak));
 
+#ifdef __GLIBC__
+enum { IS_GLIBC = true };
+#else
+enum { IS_GLIBC = false };
+#endif
+
 static bool loaded_during_exit;
 
 /* The oldest member's handler is the first to run, and does the work of all. */
@@ -38,11 +44,9 @@ static void leave(void)
 static void join_plain_host(void)
 {
     pthread_atfork(NULL, NULL, after_fork); /* dlclose takes it back. */
-#ifdef __GLIBC__
-    if (settings.dump_signal && member.registry->members == &member)
+    if (IS_GLIBC && settings.dump_signal && member.registry->members == &member)
         log_warning(0, "ARCTALLY_DUMP_SIGNAL is ignored, since the executable is not instrumented; "
                        "link it with arctally, or set ARCTALLY_DIR");
-#endif
 }
 
 void __arctally_start(int argc, char **argv, char **environment)
@@ -123,6 +127,21 @@ static void finish_unhosted(struct registry *registry)
         abandon(registry, sizeof *registry, false);
 }
 
+/* musl unloads nothing, so this is an exit; but nothing of ours can run after the destructors.
+ * The last module to finish writes what those have counted in the others. */
+static void finish_in_place(void *unused)
+{
+    (void)unused;
+    member.finished = true;
+    const struct member *unfinished = member.registry->members;
+    while (unfinished && unfinished->finished)
+        unfinished = unfinished->next;
+    for (const struct member *each = member.registry->members; each; each = each->next)
+        if (each == &member || !unfinished)
+            each->flush(OUTPUT_EXIT, -1);
+    life_fail_if_demanded();
+}
+
 static void finish(void)
 {
     struct registry *registry = member.registry;
@@ -131,6 +150,8 @@ static void finish(void)
     int saved_errno = errno;
     if (!process_is_own())
         registry_leave();
+    else if (!IS_GLIBC)
+        process_exclusively(finish_in_place, NULL);
     else if (!registry->hosted)
         finish_unhosted(registry);
     else if (registry->exiting && !loaded_during_exit)

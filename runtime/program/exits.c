@@ -86,9 +86,9 @@ static void after_destructors(void)
 #ifdef __GLIBC__
     member.registry->exiting = true;
 #else
-    /* Nothing of ours can run later, so libraries are left to flush for themselves. */
+    /* No handler can run later. The last library to finish flushes again. */
     end_process(-1, NULL);
-    member.registry->hosted = false;
+    member.finished = true;
 #endif
 }
 
