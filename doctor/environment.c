@@ -43,10 +43,8 @@ bool machine_can_read(uintptr_t address)
 /* The runtime's messages read "CAUSE; REMEDY". */
 PRINTF_LIKE(2, 0) static void complain(int error, const char *format, va_list arguments)
 {
-    char *text;
     errno = error;
-    if (vasprintf(&text, format, arguments) < 0)
-        out_of_memory();
+    char *text = xvasprintf(format, arguments);
     const char *advice = strrchr(text, ';');
     finding(PROBLEM, "%.*s", (int)(advice ? (size_t)(advice - text) : strlen(text)), text);
     remedy("%s", advice ? advice + strspn(advice, "; ") : "correct it, or unset it");

@@ -20,9 +20,7 @@ static bool has_headings;
 
 PRINTF_LIKE(1, 0) static const char *escaped(const char *format, va_list arguments)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        out_of_memory();
+    char *text = xvasprintf(format, arguments);
     return escape_copy(text);
 }
 

@@ -9,13 +9,10 @@
 
 bool fault_set(struct fault *fault, enum fault_kind kind, const char *format, ...)
 {
-    char *cause;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&cause, format, arguments);
+    char *cause = xvasprintf(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        out_of_memory();
     fault_clear(fault);
     fault->kind = kind;
     fault->cause = cause;

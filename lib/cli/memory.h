@@ -7,6 +7,7 @@
 #include "cli/diag.h"
 #include "format/scratch.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #define NEVER_NULL __attribute__((returns_nonnull))
@@ -14,6 +15,7 @@
 void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xreallocarray(void *memory, size_t count, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;
+char *xvasprintf(const char *format, va_list arguments) PRINTF_LIKE(1, 0) NEVER_NULL;
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
 
 /* Room for one more item in an array of `count`, which has only ever grown by this function. */

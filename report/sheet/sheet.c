@@ -29,13 +29,10 @@ void *sheet_keep(struct sheet *sheet, const void *item, size_t size)
 
 const char *sheet_format(struct sheet *sheet, const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&text, format, arguments);
+    char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    if (size < 0)
-        out_of_memory();
     const char *kept = scratch_text(&sheet->memory, text);
     free(text);
     return kept;

@@ -50,6 +50,17 @@ each_instruction() { # FLAG...
     done
 }
 
+# Compares the profile with that of one undisturbed run of the turns in turns.txt.
+assert_winding_is_near_truth() { # WHAT
+    local turns
+    arcs_of winding.gcda >found
+    rm winding.gcda
+    mapfile -t turns <turns.txt
+    ./winding 2 0 "${turns[@]}" >/dev/null
+    arcs_of winding.gcda >truth
+    assert_between 0 20 "$(largest_difference truth found)" "$1"
+}
+
 define_test each_instruction_O2 each_instruction -O2
 if is_full_run; then
     define_test each_instruction_O0 each_instruction -O0
@@ -60,21 +71,15 @@ fi
 # The truth comes from a second run, which takes as many turns and flushes only at its end. Each of
 # 2 threads has at most 5 frames open.
 test_thousand_flushes() {
-    local turns
     build_winding
     ./winding 2 1000 >turns.txt
     assert_winding_is_sound
     assert_eq 1 "$(runs_of winding.gcda)" runs
-    arcs_of winding.gcda >flushed
-    rm winding.gcda
-    mapfile -t turns <turns.txt
-    ./winding 2 0 "${turns[@]}" >/dev/null
-    arcs_of winding.gcda >truth
-    assert_between 0 20 "$(largest_difference truth flushed)" "the error after 1000 flushes"
+    assert_winding_is_near_truth "the error after 1000 flushes"
 }
 
 test_merges_of_a_running_process() {
-    local turns merges=0
+    local merges=0
     build_winding
     ARCTALLY_DIR=spool ./winding 2 2000 >turns.txt &
     until compgen -G 'spool/*/*.dyn' >/dev/null; do sleep 0.01; done
@@ -85,12 +90,7 @@ test_merges_of_a_running_process() {
     wait $!
     deliver spool
     assert_winding_is_sound
-    arcs_of winding.gcda >merged
-    rm winding.gcda
-    mapfile -t turns <turns.txt
-    ./winding 2 0 "${turns[@]}" >/dev/null
-    arcs_of winding.gcda >truth
-    assert_between 0 20 "$(largest_difference truth merged)" "the error after $merges merges"
+    assert_winding_is_near_truth "the error after $merges merges"
 }
 
 # killed_at_random RUNS DRIVER FLAG-OR-SOURCE...
