@@ -25,12 +25,11 @@ struct command {
     bool loads_plugin;     /* it names arctally.so itself */
     const char *other_abi; /* -m32 or the like, else NULL */
     struct arglist sources;
+    /* The arguments, with -lgcov for each path to libgcov, so that the runtime can answer it. */
+    struct arglist arguments;
 };
 
 /* `arguments` are the words after the compiler's name, up to NULL. */
 struct command command_read(const char *const *arguments);
-
-/* Whether `word` names libgcov by its path, as build systems that search for libraries do. */
-bool is_libgcov_path(const char *word);
 
 #endif

@@ -81,8 +81,7 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
         add_runtime(result, &command, &tree);
     if (!command.loads_plugin)
         add_plugin(result, &tree);
-    for (; *arguments; arguments++)
-        arglist_add(result, is_libgcov_path(*arguments) ? "-lgcov" : *arguments);
+    arglist_add_all(result, command.arguments.items);
     add_plugin_options(result, &command, options);
     return true;
 }

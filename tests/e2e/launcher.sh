@@ -45,7 +45,8 @@ define_test separate_link two_commands '' --coverage
 define_test link_by_library two_commands '' -lgcov
 define_test link_by_separate_word two_commands '' -l gcov
 define_test link_by_linker_word two_commands '' -Wl,-lgcov
-define_test link_by_path two_commands '' "$(gcc -print-file-name=libgcov.a)"
+define_test link_by_long_linker_word two_commands '' -Wl,--library=gcov
+define_test link_by_two_linker_words two_commands '' -Wl,-l,gcov
 define_test link_without_default_libraries two_commands '' -nodefaultlibs -lgcov -lc -lgcc
 define_test lto_link_by_library two_commands '-O2 -flto' -lgcov
 define_test lto_link_in_parts two_commands '-O2 -flto' -O2 -flto -flto-partition=max --coverage
@@ -88,11 +89,26 @@ test_response_files() {
     assert_counts
 }
 
-test_libgcov_path_in_response_file() {
-    arctally gcc --coverage -c "$SOURCE" -o app.o
-    echo "app.o $(gcc -print-file-name=libgcov.a) -o app" >inputs
-    arctally gcc @inputs
-    assert_counts
+# A stock object would take its functions from libgcov, if the linker were to see that.
+test_path_to_libgcov() {
+    local path words
+    path=$(gcc -print-file-name=libgcov.a)
+    gcc --coverage -c "$SOURCE" -o app.o
+    echo "-Wl,$path" >inputs
+    for words in "$path" "-Wl,$path" "-Xlinker $path" @inputs \
+        "-Wl,--whole-archive,$path,--no-whole-archive"; do
+        read -ra words <<<"$words"
+        rm -f app.gcda
+        arctally gcc app.o "${words[@]}" -o app
+        assert_counts
+    done
+}
+
+test_libgcov_as_the_value_of_an_option() {
+    arctally gcc "$SOURCE" -Wl,--exclude-libs,libgcov.a -Xlinker --exclude-libs -Xlinker libgcov.a -o app
+    assert_lacks <(nm app) __arctally_
+    arctally gcc --coverage "$SOURCE" -o libgcov.a
+    assert_exists libgcov.a
 }
 
 test_stock_objects_count_beside_ours() {
