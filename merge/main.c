@@ -3,6 +3,9 @@
 #include "merge/inplace.h"
 #include "merge/output.h"
 
+static const char EXAMPLES[] = "  arctally-merge spool\n"
+                               "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n";
+
 static int merge_to_output(const struct options *options)
 {
     struct load load = output_prepare(options);
@@ -14,7 +17,7 @@ static int merge_to_output(const struct options *options)
 
 int main(int argc, char **argv)
 {
-    struct options options = {0};
+    struct options options = {.examples = EXAMPLES};
     int status = options_parse(&options, argc, argv);
     if (status == OPTIONS_GO_ON)
         status = options.output ? merge_to_output(&options) : inplace_merge(&options);

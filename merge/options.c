@@ -34,11 +34,7 @@ static const char HELP[] =
     "  -prof_dir DIR  -prof_dpi FILE  -a FILE...  -src_old DIR -src_new DIR\n"
     "  -exclude_funcs LIST  -exclude_files LIST  -dump  -verbose  -nologo\n"
     "\n"
-    "Examples:\n"
-    "  arctally-merge spool\n"
-    "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n"
-    "\n"
-    "Exit status: 0 done, 1 failed, 2 wrong usage.\n";
+    "Examples:\n";
 
 enum {
     OPERAND = 1,
@@ -140,7 +136,9 @@ static int parse_option(struct parser *parser, int option, char **argv)
     if (option == '?' || option == ':')
         return diag_bad_option(option, argv);
     if (option == 'h')
-        printf("Usage: %s [OPTION...] [-o OUT] INPUT...\n%s", program_invocation_short_name, HELP);
+        printf("Usage: %s [OPTION...] [-o OUT] INPUT...\n%s%s\n"
+               "Exit status: 0 done, 1 failed, 2 wrong usage.\n",
+               program_invocation_short_name, HELP, options->examples);
     if (option == OPTION_VERSION)
         diag_version(program_invocation_short_name);
     if (option == 'h' || option == OPTION_VERSION)

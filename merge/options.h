@@ -6,8 +6,9 @@
 #include "merge/exclude.h"
 #include "profile/policy.h"
 
-/* Start with zeros. */
+/* Start with zeros, but for `examples`. */
 struct options {
+    const char *examples; /* The command's own lines of --help. */
     struct policy policy;
     struct operands operands;
     char *output; /* Null for a merge in place. */

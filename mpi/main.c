@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char EXAMPLES[] =
+    "  mpiexec -n 16 arctally-merge-mpi -o all.dpi spool\n"
+    "  srun --ntasks-per-node=1 arctally-merge-mpi -o all.dpi /tmp/spool\n"
+    "The ranks divide a shared spool, or each node reads its own, and rank 0 writes.\n";
+
 static uint64_t hash_of_line(char *const *argv)
 {
     uint64_t hash = 0;
@@ -84,7 +89,7 @@ static int merge_in_place(struct world world, struct options *options, const str
 
 static int merge(struct world world, int argc, char **argv)
 {
-    struct options options = {0};
+    struct options options = {.examples = EXAMPLES};
     int status = parse_everywhere(world, &options, argc, argv);
     if (status == OPTIONS_GO_ON) {
         if (options.output && !options.policy.threads)
@@ -98,21 +103,12 @@ static int merge(struct world world, int argc, char **argv)
     return (int)world_announce_number((uint64_t)diag_finish(status));
 }
 
-static const char HELP[] =
-    "\n"
-    "The ranks divide a shared spool, or each node reads its own, and rank 0 writes:\n"
-    "  mpiexec -n 16 arctally-merge-mpi -o all.dpi spool\n";
-
 int main(int argc, char **argv)
 {
     /* These two are answered without MPI, which a login node may not be able to start. */
-    bool wants_help = argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"));
-    if (wants_help || (argc == 2 && !strcmp(argv[1], "--version"))) {
-        int status = options_parse(&(struct options){0}, argc, argv);
-        if (wants_help)
-            fputs(HELP, stdout);
-        return diag_finish(status);
-    }
+    if (argc == 2 &&
+        (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "--version")))
+        return diag_finish(options_parse(&(struct options){.examples = EXAMPLES}, argc, argv));
 
     struct world world;
     int status = world_join(&world, &argc, &argv) ? merge(world, argc, argv) : STATUS_FAILED;

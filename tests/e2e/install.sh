@@ -118,7 +118,7 @@ test_every_command_has_help_a_version_and_a_man_page() {
         name=${command##*/}
         assert_eq "$name $version" "$("$name" --version)"
         "$name" --help >help
-        assert_matches help "^ {2,4}([^ ].* )?${name%-mpi} " # An example; the merges share theirs.
+        assert_matches help "^ {2,4}([^ ].* )?$name " # An example.
         assert_matches help "^Usage: $name "
         MANWIDTH=200 man "$name" >page
         assert_contains page "$(sed -n 's/^Usage: //p' help)"

@@ -161,6 +161,12 @@ test_old_builds_and_copies_on_other_ranks() {
     assert_same local.dpi out.dpi
 }
 
+test_help_has_its_own_examples() {
+    assert_status 0 "$MERGE" --help
+    assert_matches stdout '^  mpiexec .* arctally-merge-mpi '
+    assert_lacks stdout 'arctally-merge '
+}
+
 test_wrong_usage_is_reported_once() {
     assert_like_local 2 3 --scale=much -o out.dpi spool
 }
