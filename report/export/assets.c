@@ -8,12 +8,13 @@
             "0\n.popsection")
 
 ASSET(asset_style, PAGE_FILE("style.css"));
-ASSET(asset_body, PAGE_FILE("body.html"));
 ASSET(asset_script, PAGE_FILE("common.js") PAGE_FILE("table.js") PAGE_FILE("charts.js")
                         PAGE_FILE("source.js") PAGE_FILE("page.js"));
 
 #ifdef D3_FILE
+ASSET(asset_body, PAGE_FILE("body.html") FILE_BYTES(D3_NOTICE));
 ASSET(asset_d3, FILE_BYTES(D3_FILE));
 #else
+ASSET(asset_body, PAGE_FILE("body.html"));
 ASSET(asset_d3, "");
 #endif

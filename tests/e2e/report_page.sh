@@ -5,6 +5,21 @@
 # shellcheck source=tests/e2e/report.bash
 source "$ROOT/tests/e2e/report.bash"
 
+test_page_repeats_the_licences_of_d3() {
+    build_shop
+    into spool ./shop 1000 0
+    arctally-report html -o page.html spool
+    in_browser <<'END'
+from browser import Browser
+
+with Browser("page.html") as page:
+    [text] = page.texts("footer details pre")
+    for words in ("Mike Bostock <https://", "Robert Penner", "Redistributions in binary form must",
+                  "Permission to use, copy, modify", "THIS SOFTWARE IS PROVIDED"):
+        assert words in text, words
+END
+}
+
 test_sort_filter_and_follow_links() {
     local rank
     build_shop
