@@ -104,6 +104,14 @@ install_from_the_debian_package() {
     assert_exists "$(pkg-config --variable=plugin root/usr/lib/*/pkgconfig/arctally-pgo.pc)"
 }
 
+test_removing_the_debian_package_takes_added_plugins() {
+    mkdir -p usr/{share/arctally,lib/arctally/target/{added,packaged}}
+    touch usr/lib/arctally/target/{added,packaged}/arctally.so
+    echo lib/arctally/target/added/arctally.so >usr/share/arctally/manifest
+    DPKG_ROOT=$PWD sh "$ROOT/debian/arctally.prerm" remove
+    assert_eq usr/lib/arctally/target/packaged/arctally.so "$(find usr -type f -o -name added)"
+}
+
 if is_full_run; then
     define_test plugin_for_other_gcc add_plugin_for_other_gcc
     define_test from_a_clone install_from_a_clone
