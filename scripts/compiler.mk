@@ -14,9 +14,10 @@ $(error '$(TARGET_GCC)' is GCC $(or $(TARGET_VERSION),6 or older), and arctally 
 endif
 
 ifeq ($(wildcard $(shell $(TARGET_GCC) -print-file-name=plugin)/include/gcc-plugin.h),)
-$(error '$(TARGET_GCC)' is GCC $(TARGET_VERSION) with no plugin headers; install them with \
-	make setup TARGET_GCC=$(TARGET_GCC), which on Debian fetches gcc-$(TARGET_MAJOR)-plugin-dev \
-	(Fedora calls it gcc-plugin-devel))
+CROSS_SUFFIX := $(if $(filter $(shell uname -m)-%,$(TARGET)),,-$(subst _,-,$(TARGET)))
+$(error '$(TARGET_GCC)' is GCC $(TARGET_VERSION) with no plugin headers; on Debian, install them \
+	with: apt-get install g++ gcc-$(TARGET_MAJOR)-plugin-dev$(CROSS_SUFFIX) \
+	(Fedora calls them gcc-plugin-devel))
 endif
 
 endif

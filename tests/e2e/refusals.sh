@@ -52,7 +52,7 @@ END
 
 test_build_without_plugin_headers() {
     pretend_gcc -print-file-name=plugin plugin
-    refuses_to_build "$PWD/cc" 'no plugin headers' "gcc-$(gcc_major)-plugin-dev"
+    refuses_to_build "$PWD/cc" 'no plugin headers' "apt-get install g++ gcc-$(gcc_major)-plugin-dev "
 }
 
 test_build_for_old_gcc() {
