@@ -54,13 +54,13 @@ static void explain_refusal(const struct census *census, const struct policy *po
     else if (!total)
         diag_error(
             "found no profile among the inputs; check their names, and that the program ran");
-    else if (!policy->skip_corrupt)
-        diag_error("%zu of %zu file%s cannot be used, so nothing was written; --skip-corrupt goes "
-                   "on without such files",
-                   skipped, total, plural(total));
     else if (skipped == total)
         diag_error("no usable input: skipped %zu file%s, so nothing was written", skipped,
                    plural(skipped));
+    else if (!policy->skip_corrupt)
+        diag_error("%zu of %zu files cannot be used, so nothing was written; --skip-corrupt goes "
+                   "on without such files",
+                   skipped, total);
     else
         diag_error("%zu of %zu files cannot be used, more than --max-skipped=%s allows, so nothing "
                    "was written",

@@ -144,6 +144,8 @@ test_strict_and_lenient() {
     assert_refused 1 'more than --max-skipped=0' --max-skipped=0 -o out spool
     assert_refused 1 'more than --max-skipped=33%' --max-skipped=33% spool
     assert_refused 1 'no usable input' --skip-corrupt -o out "$bad"
+    assert_refused 1 'no usable input' absent
+    assert_lacks stderr skip-corrupt # It would not help.
     assert_sum 103 --max-skipped=33.4% spool
     assert_sum 103 --max-skipped=1 --json spool
     assert_contains stderr "skipped $bad: corrupt"
