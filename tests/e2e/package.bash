@@ -2,8 +2,10 @@
 # What the tests of installation and of build systems share.
 
 # recipe PAGE HEADING LANGUAGE [N]: prints the Nth such block under that heading of docs/PAGE.md.
+# An empty HEADING is the top of the page.
 recipe() {
     awk -v heading="## $2" -v fence="\`\`\`$3" -v wanted="${4:-1}" '
+        BEGIN { inside = heading == "## " }
         /^## / { inside = $0 == heading }
         /^```/ { copying = inside && $0 == fence && ++seen == wanted; next }
         copying { print; found = 1 }
