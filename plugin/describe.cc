@@ -198,7 +198,7 @@ uint64_t describe_object(const coverage_info &info, const char *directory)
     text += retained_section_flags();
     text += "\"\n\t.balign 8\n\t.8byte " + std::to_string(id) + "\n\t.4byte 1f - ., " +
             std::to_string(bytes.size()) + "\n\t.popsection\n";
-    text += "\t.pushsection .rodata.arctally,\"a\"\n"
+    text += "\t.pushsection " ABI_TABLES_SECTION ",\"a\"\n"
             "\t.hidden " ABI_VERSION_SYMBOL "\n"
             "\t.4byte " ABI_VERSION_SYMBOL " - .\n1:\n";
     text +=

@@ -32,7 +32,7 @@ void write_unit()
             "\t.4byte %u, %d\n\t.popsection\n",
             retained_section_flags(), words, layout.size(), counters.layout.sites(),
             counters.uses_gs ? ABI_UNIT_USES_GS : 0);
-    fputs("\t.pushsection .rodata.arctally,\"a\"\n", out);
+    fputs("\t.pushsection " ABI_TABLES_SECTION ",\"a\"\n", out);
     if (counters.uses_gs)
         fputs("\t.hidden " ABI_EXECUTABLE_SYMBOL "\n\t.4byte " ABI_EXECUTABLE_SYMBOL " - .\n", out);
     fprintf(out, ".Larctally_layout:\n%s\t.popsection\n", data_directives(layout).c_str());

@@ -15,6 +15,9 @@
 #define ABI_UNITS_SECTION "arctally_units"
 #define ABI_COUNTERS_SECTION "arctally_counters"
 
+/* Tables and layouts. In .rodata they would spread the program's own constants over more pages. */
+#define ABI_TABLES_SECTION ".arctally.tables"
+
 /* Objects refer to these, so that the wrong runtime, or none, is a link error that explains itself.
  * Only the runtime for executables defines the second. */
 #define ABI_VERSION_SYMBOL "__arctally_needs_runtime_abi_1"

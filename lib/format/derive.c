@@ -30,7 +30,7 @@ static bool out_of_memory(struct cursor *cursor)
     return cursor_fail(cursor, "out of memory");
 }
 
-static bool are_zero(const struct derive_shard *shard, size_t first, size_t count)
+bool derive_are_zero(const struct derive_shard *shard, size_t first, size_t count)
 {
     for (size_t end = first + count, stop; first < end; first = stop) {
         size_t page = first / DERIVE_PAGE_WORDS, page_end = (page + 1) * DERIVE_PAGE_WORDS;
@@ -244,13 +244,13 @@ static bool derive_unit(struct derivation *derivation, const struct derive_shard
                         const struct derive_unit *unit)
 {
     const uint64_t *counters = shard->counters + unit->first_word;
-    if (are_zero(shard, unit->first_word, unit->words))
+    if (derive_are_zero(shard, unit->first_word, unit->words))
         return true;
     struct cursor cursor = cursor_over(unit->layout);
     struct span ids = read_head(&cursor);
     for (struct record record = {0}; next_record(&cursor, unit, &record);) {
         const uint64_t *words = counters + record.first;
-        if (are_zero(shard, (size_t)unit->first_word + record.first, record.words))
+        if (derive_are_zero(shard, (size_t)unit->first_word + record.first, record.words))
             continue;
         struct pass pass = {.derivation = derivation, .shard = shard, .ids = ids};
         if (record.is_slot)

@@ -51,6 +51,8 @@ bool derive_shard(struct derivation *derivation, const struct derive_shard *shar
  * child, on from where its parent was. */
 bool derive_finish(struct derivation *derivation);
 
+bool derive_are_zero(const struct derive_shard *shard, size_t first, size_t count);
+
 /* Zeroes the counters that combine by `or`, which cannot be reset by subtraction. */
 void derive_clear_bits(const struct derive_unit *unit, uint64_t *counters);
 

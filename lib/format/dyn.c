@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { VERSION = 1, CHECKED_SIZE = DYN_HEADER_SIZE - 8, STATE_OFFSET = CHECKED_SIZE - 8 };
-enum { SEGMENT_IDENTITY = 1, SEGMENT_COUNTS = 2, SEGMENT_EXTRAS = 3, SEGMENT_CELLS = 4 };
+enum { SEGMENT_IDENTITY = 1, SEGMENT_COUNTS, SEGMENT_EXTRAS, SEGMENT_CELLS, SEGMENT_PARKING };
 
 /* Stored as this machine stores it, as the counters in the cells are. */
 static const uint64_t BYTE_ORDER_PROBE = UINT64_C(0x0807060504030201);
@@ -70,6 +70,19 @@ static void read_cells(struct cursor *body, struct dyn_cells *cells, uint64_t fi
         cursor_fail_at(body, (size_t)file_size, "the live counters are cut short");
 }
 
+static void read_parking(struct cursor *body, struct dyn *dyn)
+{
+    const struct dyn_cells *cells = &dyn->cells;
+    struct dyn_parking *parking = &dyn->parking;
+    parking->seal = cursor_u64(body);
+    parking->pool_used = cursor_varint(body);
+    parking->clock = cursor_varint(body);
+    if (!parking->seal || cells->offset + cells->stride != dyn->file_size ||
+        parking->pool_used > cells->stride ||
+        dyn_sealed_pages(cells, parking->pool_used) > cells->stride / DYN_PAGE_SIZE)
+        cursor_fail(body, "the parked counters are out of place");
+}
+
 /* `dyn` is null but for the live record. */
 static bool read_record(struct cursor *cursor, struct dyn_record *record, struct dyn *dyn,
                         struct scratch *scratch)
@@ -82,7 +95,9 @@ static bool read_record(struct cursor *cursor, struct dyn_record *record, struct
         else if (segment.id == SEGMENT_EXTRAS)
             read_extras(&segment.body, record, scratch);
         else if (segment.id == SEGMENT_CELLS && dyn)
-            read_cells(&segment.body, &dyn->cells, dyn->file.size);
+            read_cells(&segment.body, &dyn->cells, dyn->file_size);
+        else if (segment.id == SEGMENT_PARKING && dyn)
+            read_parking(&segment.body, dyn);
         cursor_join(cursor, &segment.body);
     }
     if (!record->identity.host || !record->tallies || (dyn && !dyn->cells.stride))
@@ -101,12 +116,20 @@ static bool read_live_record(struct cursor *cursor, struct dyn *dyn, uint64_t of
     if (dyn->live.build != dyn->build || !dyn->build)
         return cursor_fail_at(cursor, (size_t)offset, "the live record is of another build");
     dyn->identity = dyn->live.identity;
+    dyn->live_offset = offset;
+    dyn->sealed = dyn->parking.seal != 0;
     return true;
 }
 
 bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch)
 {
-    *dyn = (struct dyn){.file = {cursor->next, cursor_left(cursor)}};
+    return dyn_open_records(cursor, cursor_left(cursor), dyn, scratch);
+}
+
+bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn,
+                      struct scratch *scratch)
+{
+    *dyn = (struct dyn){.file = {cursor->next, cursor_left(cursor)}, .file_size = file_size};
     segment_read_header(cursor, DYN_MAGIC, VERSION);
     cursor_u32(cursor);
     dyn->id = cursor_u64(cursor);
@@ -118,6 +141,7 @@ bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch)
     if (!read_record(cursor, &dyn->finished, NULL, scratch))
         return false;
 
+    dyn->finished_end = cursor_offset(cursor);
     dyn->build = dyn->finished.build;
     dyn->identity = dyn->finished.identity;
     dyn->sealed = state == DYN_SEALED;
@@ -172,8 +196,17 @@ static void write_cells(struct writer *writer, const struct dyn_cells *cells)
     segment_finish(writer, start);
 }
 
+static void write_parking(struct writer *writer, const struct dyn_parking *parking)
+{
+    size_t start = segment_begin(writer, SEGMENT_PARKING);
+    writer_u64(writer, parking->seal);
+    writer_varint(writer, parking->pool_used);
+    writer_varint(writer, parking->clock);
+    segment_finish(writer, start);
+}
+
 void dyn_write_record(struct writer *writer, const struct dyn_record *record,
-                      const struct dyn_cells *cells)
+                      const struct dyn_cells *cells, const struct dyn_parking *parking)
 {
     enum { USUAL_FRAME = 512, USUAL_LENGTH = 2 };
     size_t size = USUAL_FRAME;
@@ -189,7 +222,29 @@ void dyn_write_record(struct writer *writer, const struct dyn_record *record,
         write_extras(writer, record);
     if (cells)
         write_cells(writer, cells);
+    if (parking)
+        write_parking(writer, parking);
     segment_write_end(writer);
+}
+
+void dyn_list_page(struct writer *list, uint64_t number, const uint64_t page[DYN_PAGE_WORDS])
+{
+    for (const uint64_t *at = page; at < page + DYN_PAGE_WORDS; at += 4) {
+        if (!(at[0] | at[1] | at[2] | at[3]))
+            continue;
+        struct dyn_word found[4], *end = found;
+        for (size_t i = 0; i < 4; i++) {
+            *end = (struct dyn_word){number * DYN_PAGE_WORDS + (size_t)(at - page) + i, at[i]};
+            end += at[i] != 0;
+        }
+        writer_bytes(list, found, (size_t)(end - found) * sizeof *found);
+    }
+}
+
+uint64_t dyn_seal(const struct writer *list)
+{
+    uint64_t seal = checksum(writer_span(list));
+    return seal ? seal : 1;
 }
 
 void dyn_shard_mark(uint64_t id, uint64_t cell_offset, uint8_t mark[DYN_MARK_SIZE])

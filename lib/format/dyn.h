@@ -47,21 +47,34 @@ struct dyn_cells {
     uint64_t pool_offset;
 };
 
+/* What a process adds to the live record when it leaves its only shard for the next to count in. */
+struct dyn_parking {
+    uint64_t seal;      /* From dyn_seal. It is never 0, but in a file that is not parked. */
+    uint64_t pool_used; /* Bytes. */
+    uint64_t clock;     /* For first runs. */
+};
+
 struct dyn {
     uint64_t id;
     uint64_t build;
     struct identity identity;
-    bool sealed; /* No process holds it, and a checksum covers every byte. */
+    bool sealed; /* No process holds it, and checksums cover every byte that counts. */
 
     /* The rest is for this module and the runtime. */
     struct span file;
     struct dyn_record finished; /* The sum of the runs that released the file. */
     struct dyn_record live;     /* What to add to the cells, if cells.stride is not 0. */
     struct dyn_cells cells;
+    struct dyn_parking parking;
+    uint64_t file_size, finished_end, live_offset;
 };
 
 /* Checks every segment of the file that the cursor covers, whose bytes are aligned to 8. */
 bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch);
+
+/* The same for a cursor that stops short of the cells. There is then no dyn_read_counts. */
+bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn,
+                      struct scratch *scratch);
 
 struct dyn_object {
     uint64_t id;
@@ -91,9 +104,27 @@ enum { DYN_SEALED, DYN_CLAIMED };
 
 void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state);
 
-/* `cells` is null but for a live record. */
+/* `cells` is null but for a live record, and `parking` but for a parked one. */
 void dyn_write_record(struct writer *writer, const struct dyn_record *record,
-                      const struct dyn_cells *cells);
+                      const struct dyn_cells *cells, const struct dyn_parking *parking);
+
+enum { DYN_PAGE_WORDS = 512, DYN_PAGE_SIZE = 8 * DYN_PAGE_WORDS };
+
+/* The pages at the start of a parked cell that its seal covers: the counters and the pool in use.
+ */
+static inline uint64_t dyn_sealed_pages(const struct dyn_cells *cells, uint64_t pool_used)
+{
+    return (cells->pool_offset + pool_used + DYN_PAGE_SIZE - 1) / DYN_PAGE_SIZE;
+}
+
+struct dyn_word {
+    uint64_t index, value;
+};
+
+/* Appends a dyn_word for each word of a page that is not zero. The seal is that of all those pages'
+ * words, in order; so a hole need not be read. */
+void dyn_list_page(struct writer *list, uint64_t number, const uint64_t page[DYN_PAGE_WORDS]);
+uint64_t dyn_seal(const struct writer *list);
 
 /* The mark of a cell that holds a shard. Counters and other files' marks equal it only by chance.
  */

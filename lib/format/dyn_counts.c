@@ -74,6 +74,27 @@ static bool read_finished(const struct reading *reading)
     return true;
 }
 
+static bool holds_shard(const struct dyn *dyn, size_t offset)
+{
+    uint8_t mark[DYN_MARK_SIZE];
+    dyn_shard_mark(dyn->id, offset, mark);
+    return !memcmp(dyn->file.bytes + offset + dyn->cells.stride - sizeof mark, mark, sizeof mark);
+}
+
+static bool check_seal(const struct reading *reading)
+{
+    const struct dyn *dyn = reading->dyn;
+    size_t offset = (size_t)dyn->cells.offset;
+    const uint64_t *words = (const void *)(dyn->file.bytes + offset);
+    struct writer list = {.scratch = reading->scratch};
+    for (uint64_t page = 0; page < dyn_sealed_pages(&dyn->cells, dyn->parking.pool_used); page++)
+        dyn_list_page(&list, page, words + page * DYN_PAGE_WORDS);
+    if (list.failed)
+        return out_of_memory(reading);
+    return (dyn_seal(&list) == dyn->parking.seal && holds_shard(dyn, offset)) ||
+           cursor_fail_at(reading->cursor, offset, "the counters do not match their checksum");
+}
+
 /* Fills in the tallies of the manifest's objects. */
 static bool derive_cells(const struct reading *reading, struct tally *tallies)
 {
@@ -91,14 +112,14 @@ static bool derive_cells(const struct reading *reading, struct tally *tallies)
     size_t pool = (size_t)dyn->cells.pool_offset, end = stride - DYN_MARK_SIZE;
     if (manifest->counter_words > pool / sizeof(uint64_t))
         return cursor_fail_at(reading->cursor, offset, "the live counters do not fit their build");
+    if (dyn->parking.seal && !check_seal(reading))
+        return false;
 
     for (; offset < dyn->file.size; offset += stride) {
         const uint8_t *cell = dyn->file.bytes + offset;
-        uint8_t mark[DYN_MARK_SIZE];
-        dyn_shard_mark(dyn->id, offset, mark);
         struct derive_shard shard = {
             (const void *)cell, manifest->counter_words, {cell + pool, end - pool}, NULL};
-        if (memcmp(cell + end, mark, sizeof mark) == 0 && !derive_shard(&derivation, &shard))
+        if (holds_shard(dyn, offset) && !derive_shard(&derivation, &shard))
             return cursor_fail_at(reading->cursor, offset, derivation.error);
     }
     return derive_finish(&derivation) ||

@@ -77,14 +77,22 @@ int file_name_status(const char *path, struct stat *status)
 static int read_range(int fd, uint8_t *bytes, size_t start, size_t *end)
 {
     while (start < *end) {
-        ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes + start, *end - start, (off_t)start));
+        ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes, *end - start, (off_t)start));
         if (got < 0)
             return errno;
         if (got == 0)
             *end = start;
         start += (size_t)got;
+        bytes += got;
     }
     return 0;
+}
+
+int file_read_at(int fd, void *bytes, size_t size, uint64_t offset)
+{
+    size_t end = offset + size;
+    int error = read_range(fd, bytes, offset, &end);
+    return error || end == offset + size ? error : EIO;
 }
 
 /* Narrows a range to its first run of data, where the file system can tell. */
@@ -132,7 +140,7 @@ int file_read(int fd, size_t size, struct scratch *scratch, struct span *content
         if (size >= WORTH_SKIPPING_HOLES)
             find_data(fd, &start, &end);
         size_t reached = end;
-        int error = read_range(fd, bytes, start, &reached);
+        int error = read_range(fd, bytes + start, start, &reached);
         if (error)
             return error;
         if (reached < end)
@@ -169,10 +177,22 @@ int file_write(int fd, struct span bytes, uint64_t offset)
     return 0;
 }
 
-int file_reserve(int fd, uint64_t offset, uint64_t size)
+static int allocate(int fd, uint64_t offset, uint64_t size)
 {
     int error = size ? ERROR_OF(fallocate(fd, 0, (off_t)offset, (off_t)size)) : 0;
-    if (error != EOPNOTSUPP && error != ENOSYS)
+    return error == ENOSYS ? EOPNOTSUPP : error;
+}
+
+int file_keep_reserved(int fd, uint64_t offset, uint64_t size)
+{
+    int error = allocate(fd, offset, size);
+    return error == EOPNOTSUPP ? 0 : error;
+}
+
+int file_reserve(int fd, uint64_t offset, uint64_t size)
+{
+    int error = allocate(fd, offset, size);
+    if (error != EOPNOTSUPP)
         return error;
 
     static uint8_t zeros[64 << 10]; /* Not const, which would put them in every program's file. */

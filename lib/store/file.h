@@ -34,6 +34,9 @@ static inline bool file_is_same(const struct stat *a, const struct stat *b)
 /* The first `size` bytes, or as many as there are, aligned to 16. Holes take no memory. */
 int file_read(int fd, size_t size, struct scratch *scratch, struct span *contents);
 
+/* EIO if the file ends too soon. */
+int file_read_at(int fd, void *bytes, size_t size, uint64_t offset);
+
 /* For `count` pieces of `unit` bytes from `offset` on, sets the flag of each that was never
  * written, not even through a mapping. False if the file system cannot be trusted to tell. */
 bool file_find_holes(int fd, size_t offset, size_t unit, bool *holes, size_t count);
@@ -46,6 +49,9 @@ int file_write(int fd, struct span bytes, uint64_t offset);
 /* Gets disk blocks for a range that holds nothing yet, so that a store to its mapping cannot fail.
  */
 int file_reserve(int fd, uint64_t offset, uint64_t size);
+
+/* The same for a range that holds data, where the file system can. */
+int file_keep_reserved(int fd, uint64_t offset, uint64_t size);
 
 /* A network file system may report a failed write only here. */
 int file_close(int fd);

@@ -14,17 +14,24 @@
 
 enum { DIGITS = 16, FOLDER_DIGITS = 2, LISTING_SIZE = 4096 };
 
+static bool name_shelf(struct spool_shelf *shelf, const char *stem, const char *own_name,
+                       struct scratch *scratch)
+{
+    shelf->first = PATH_JOIN(scratch, stem, DYN_SUFFIX);
+    shelf->folder = PATH_JOIN(scratch, stem, "/");
+    shelf->own = PATH_JOIN(scratch, shelf->folder, own_name);
+    return shelf->first && shelf->own;
+}
+
 bool spool_name_files(struct spool_names *names, const char *spool, uint64_t key, uint64_t token,
                       struct scratch *scratch)
 {
     const char *stem = PATH_JOIN(scratch, spool, "/", path_hex(scratch, key, FOLDER_DIGITS), "/",
                                  path_hex(scratch, key, DIGITS));
     const char *name = PATH_JOIN(scratch, path_hex(scratch, token, DIGITS), DYN_SUFFIX);
-    names->idle = PATH_JOIN(scratch, stem, DYN_SUFFIX);
     names->held = PATH_JOIN(scratch, stem, "-", name);
-    names->more_idle_folder = PATH_JOIN(scratch, stem, "/");
-    names->more_idle = PATH_JOIN(scratch, names->more_idle_folder, name);
-    return names->idle && names->held && names->more_idle;
+    return names->held && name_shelf(&names->compact, stem, name, scratch) &&
+           name_shelf(&names->parked, PATH_JOIN(scratch, stem, ".parked"), name, scratch);
 }
 
 const char *spool_manifest_path(struct scratch *scratch, const char *spool, uint64_t build)
@@ -34,9 +41,9 @@ const char *spool_manifest_path(struct scratch *scratch, const char *spool, uint
 }
 
 /* Reads one page of the folder, however large it is. opendir would call malloc. */
-static int claim_from_folder(const struct spool_names *names, struct scratch *scratch)
+static int claim_from_folder(const char *folder, const char *held, struct scratch *scratch)
 {
-    int fd = file_open(names->more_idle_folder, O_RDONLY | O_DIRECTORY);
+    int fd = file_open(folder, O_RDONLY | O_DIRECTORY);
     if (fd < 0)
         return -fd;
     char *listing = scratch_take(scratch, LISTING_SIZE, 1);
@@ -49,29 +56,39 @@ static int claim_from_folder(const struct spool_names *names, struct scratch *sc
         if (strlen(entry->d_name) != DIGITS + sizeof DYN_SUFFIX - 1 ||
             memcmp(entry->d_name + DIGITS, DYN_SUFFIX, sizeof DYN_SUFFIX) != 0)
             continue;
-        const char *path = PATH_JOIN(scratch, names->more_idle_folder, entry->d_name);
-        int error = path ? file_rename(path, names->held) : ENOMEM;
+        const char *path = PATH_JOIN(scratch, folder, entry->d_name);
+        int error = path ? file_rename(path, held) : ENOMEM;
         if (error != ENOENT)
             return error;
     }
     return ENOENT;
 }
 
-int spool_claim(const struct spool_names *names, struct scratch *scratch)
+int spool_claim(const struct spool_names *names, bool *parked, struct scratch *scratch)
 {
-    int error = file_rename(names->idle, names->held);
-    return error == ENOENT ? claim_from_folder(names, scratch) : error;
+    bool any_will_do = *parked;
+    int error = ENOENT;
+    for (int by_listing = false; by_listing <= true; by_listing++) {
+        for (int kind = any_will_do; kind >= 0 && error == ENOENT; kind--) {
+            const struct spool_shelf *shelf = kind ? &names->parked : &names->compact;
+            error = by_listing ? claim_from_folder(shelf->folder, names->held, scratch)
+                               : file_rename(shelf->first, names->held);
+            *parked = kind && !error;
+        }
+    }
+    return error;
 }
 
 /* Where a rename cannot refuse to replace, as on NFS, only the name that is ours alone is safe. */
-int spool_release(const struct spool_names *names)
+int spool_release(const struct spool_names *names, bool parked)
 {
-    int error = file_rename_new(names->held, names->idle);
+    const struct spool_shelf *shelf = parked ? &names->parked : &names->compact;
+    int error = file_rename_new(names->held, shelf->first);
     if (error != EEXIST && error != ENOTSUP)
         return error;
-    error = file_rename(names->held, names->more_idle);
-    if (error == ENOENT && !file_make_parents(names->more_idle))
-        error = file_rename(names->held, names->more_idle);
+    error = file_rename(names->held, shelf->own);
+    if (error == ENOENT && !file_make_parents(shelf->own))
+        error = file_rename(names->held, shelf->own);
     return error;
 }
 

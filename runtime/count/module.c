@@ -31,9 +31,7 @@ const char abi_version __asm__(ABI_VERSION_SYMBOL) = 0;
 const char abi_executable __asm__(ABI_EXECUTABLE_SYMBOL) = 0;
 #endif
 
-/* Orders first runs, and goes on in a forked child. Threads add to it with no lock: a tie between
- * them means nothing. */
-uint64_t first_run_clock __asm__("__arctally_clock") = 1;
+uint64_t module_clock = 1;
 
 static uintptr_t follow(const int32_t *distance)
 {
@@ -147,6 +145,19 @@ struct tally *module_read(struct scratch *scratch, bool unmapped_only)
             return NULL;
     }
     return derive_finish(&derivation) ? derivation.tallies : NULL;
+}
+
+struct tally *module_read_copy(const uint64_t *copy, struct scratch *scratch)
+{
+    struct shard_geometry geometry = shard_geometry();
+    struct span pool = {(const uint8_t *)copy + geometry.pool_offset,
+                        geometry.size - geometry.pool_offset};
+    struct derive_shard view = {copy, module_counter_words(), pool, NULL};
+    struct derivation derivation;
+    return prepare(&derivation, scratch) && derive_shard(&derivation, &view) &&
+                   derive_finish(&derivation)
+               ? derivation.tallies
+               : NULL;
 }
 
 void module_clear_bits(void)

@@ -32,6 +32,13 @@ const char *module_directory(void);
  * run out. With `unmapped_only` it sees just the shards that are not in the backing file. */
 struct tally *module_read(struct scratch *scratch, bool unmapped_only);
 
+/* The same from a copy of one shard's memory. */
+struct tally *module_read_copy(const uint64_t *copy, struct scratch *scratch);
+
+/* Orders first runs, and goes on in a forked child. Threads add to it with no lock: a tie between
+ * them means nothing. */
+extern uint64_t module_clock __asm__("__arctally_clock");
+
 /* For a reset: zeroes, in every shard, the counters that subtraction cannot take back. */
 void module_clear_bits(void);
 

@@ -10,6 +10,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 /* A shard's `owner` is a thread id, or one of these, under a count of how often it changed hands.
@@ -56,9 +57,9 @@ struct shard_geometry shard_geometry(void)
     return geometry;
 }
 
-static size_t first_reservation(void)
+static size_t least_reservation(size_t pool_used)
 {
-    size_t size = round_up(geometry.pool_offset + 1, page_size());
+    size_t size = round_up(geometry.pool_offset + (pool_used ? pool_used : 1), page_size());
     return size < geometry.size ? size : geometry.size;
 }
 
@@ -104,7 +105,7 @@ static struct shard *create(uint32_t owner)
     *shard = (struct shard){.counters = (uint64_t *)memory,
                             .pool = memory + geometry.pool_offset,
                             .index = __atomic_fetch_add(&shard_count, 1, __ATOMIC_RELAXED),
-                            .reserved = first_reservation(),
+                            .reserved = least_reservation(0),
                             .owner = owner,
                             .thread_pointer = thread_pointer()};
     const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
@@ -224,10 +225,80 @@ bool shard_is_used(const struct shard *shard)
     return is_used;
 }
 
+/* Most pages were never touched. One call maps them all for a tenth of what their faults cost. */
+static void prepare_to_read(const struct shard *shard)
+{
+    enum { POPULATE_READ = 22, WORTH_A_CALL = 32 * 1024 }; /* Since Linux 5.14. */
+    uintptr_t start = (uintptr_t)shard->counters, skew = start % page_size();
+    size_t size = module_counter_words() * sizeof(uint64_t);
+    int saved_errno = errno;
+    if (size >= WORTH_A_CALL)
+        madvise((void *)(start - skew), size + skew, POPULATE_READ);
+    errno = saved_errno;
+}
+
 const bool *shard_blanks(const struct shard *shard, struct scratch *scratch)
 {
     const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
+    if (!shard->mapped)
+        prepare_to_read(shard);
     return file && shard->mapped ? file->find_blanks(shard, scratch) : NULL;
+}
+
+/* With no swap in use, a private page that is not resident was never written. */
+static bool find_untouched(uintptr_t start, size_t pages, bool *untouched)
+{
+    struct sysinfo system;
+    uint8_t *residence = (uint8_t *)untouched;
+    if (page_size() != DERIVE_PAGE_WORDS * sizeof(uint64_t) ||
+        mincore((void *)start, pages * page_size(), residence) != 0 || sysinfo(&system) != 0 ||
+        system.freeswap != system.totalswap)
+        return false;
+    for (size_t i = 0; i < pages; i++)
+        residence[i] = !(residence[i] & 1);
+    return true;
+}
+
+bool shard_section_is_blank(struct scratch *scratch)
+{
+    uintptr_t skew = (uintptr_t)section.counters % page_size();
+    uintptr_t start = (uintptr_t)section.counters - skew;
+    size_t pages =
+        round_up(skew + module_counter_words() * sizeof(uint64_t), page_size()) / page_size();
+    bool *untouched = SCRATCH_ARRAY(scratch, bool, pages);
+    int saved_errno = errno;
+    if (!untouched || !find_untouched(start, pages, untouched)) {
+        untouched = NULL;
+        prepare_to_read(&section);
+    }
+    errno = saved_errno;
+    struct derive_shard view = {.counters = (const uint64_t *)start, .blanks = untouched};
+    return derive_are_zero(&view, skew / sizeof(uint64_t), module_counter_words());
+}
+
+struct shard *shard_sole(void)
+{
+    struct shard *newest = shards_first();
+    return newest->next == &section ? newest : NULL;
+}
+
+size_t shard_take_on(struct shard *shard, size_t pool_used)
+{
+    shard->pool_used = pool_used;
+    shard->reserved = least_reservation(pool_used);
+    return shard->reserved;
+}
+
+bool shard_detach(struct shard *shard)
+{
+    int saved_errno = errno;
+    bool detached = map_private(shard->counters, geometry.size, MAP_FIXED);
+    if (detached) {
+        shard->mapped = false;
+        shard_take_on(shard, 0);
+    }
+    errno = saved_errno;
+    return detached;
 }
 
 struct shard *shards_first(void)
@@ -280,7 +351,8 @@ void *shard_take_from_pool(const void *counter, size_t size)
     while (has_room && !__atomic_compare_exchange_n(&shard->pool_used, &used, used + size, false,
                                                     __ATOMIC_RELEASE, __ATOMIC_RELAXED));
     errno = saved_errno;
-    return has_room ? shard->pool + used : NULL;
+    /* No checksum covers what a parked file has beyond the pool in use. */
+    return has_room ? memset(shard->pool + used, 0, size) : NULL;
 }
 
 /* Whole pages are replaced, which copies nothing; the section shares its first and last. */
@@ -308,8 +380,7 @@ void shards_after_fork(void)
             zero(shard->counters, geometry.size);
         }
         shard->mapped = false;
-        shard->pool_used = 0;
-        shard->reserved = first_reservation();
+        shard_take_on(shard, 0);
         if (shard->thread_pointer == thread_pointer()) {
             shard->owner = own_id();
         } else {

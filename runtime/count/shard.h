@@ -71,6 +71,19 @@ const bool *shard_blanks(const struct shard *shard, struct scratch *scratch);
 /* Zeroed room in the pool of the shard that holds `counter`, or null. It may call libc. */
 void *shard_take_from_pool(const void *counter, size_t size);
 
+/* Whether nothing has been counted in the section itself. */
+bool shard_section_is_blank(struct scratch *scratch);
+
+/* The one shard beside the section, or null if there are more. */
+struct shard *shard_sole(void);
+
+/* Its memory now holds another process's counts, with this much of the pool in use. Returns the
+ * bytes that may be written. */
+size_t shard_take_on(struct shard *shard, size_t pool_used);
+
+/* Puts zeroed private memory in place of the backing file's. */
+bool shard_detach(struct shard *shard);
+
 /* The list of all shards, the section itself among them. It only grows, at its front. */
 struct shard *shards_first(void);
 

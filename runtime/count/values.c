@@ -3,10 +3,14 @@
  *
  * The table holds the values that libgcov's list would hold, with the same counts. The site's total
  * is added to after the call. Built with general registers only: see thread_call_preserving. */
+#include "runtime/count/values.h"
+
 #include "format/abi.h"
 #include "runtime/count/shard.h"
 #include "runtime/count/target.h"
 #include "runtime/count/thread.h"
+
+#include <string.h>
 
 /* Kept in step with x86_64.S. */
 _Static_assert(offsetof(struct abi_site, table) == 16 &&
@@ -21,6 +25,62 @@ enum { NOT_COUNTED = ABI_VALUES, NOT_FOUND };
 /* A site samples every call at first, then one in a gap that grows with its total. */
 enum { TOTAL_PER_GAP = 16, LONGEST_GAP = 1024 };
 
+/* The indirect sites that hold an address. A run that uses more is not a short one. */
+enum { MOST_CALLERS = 4096 };
+static struct {
+    unsigned count;
+    bool is_spoiled;
+    struct abi_site *sites[MOST_CALLERS];
+} callers;
+
+static void note_caller(struct abi_site *site)
+{
+    if (callers.is_spoiled)
+        return;
+    unsigned place = __atomic_fetch_add(&callers.count, 1, __ATOMIC_RELAXED);
+    if (place < MOST_CALLERS)
+        callers.sites[place] = site;
+    else
+        callers.is_spoiled = true;
+}
+
+static uint32_t identify(int64_t address)
+{
+    uint32_t id = target_id((uintptr_t)address);
+    if (id == ABI_ID_PENDING)
+        callers.is_spoiled = true;
+    return id;
+}
+
+static struct abi_values *existing_table(const struct abi_site *site)
+{
+    return (struct abi_values *)((uintptr_t)site + (uintptr_t)site->table);
+}
+
+bool values_forget_addresses(void)
+{
+    if (callers.is_spoiled)
+        return false;
+    while (callers.count) {
+        struct abi_site *site = callers.sites[--callers.count];
+        if (!site) /* We have interrupted note_caller. */
+            continue;
+        site->value = 0;
+        if (site->table) {
+            struct abi_values *table = existing_table(site);
+            memset(table->values, 0, sizeof table->values);
+            memset(table->buckets, 0, sizeof table->buckets);
+        }
+    }
+    return true;
+}
+
+void values_after_fork(void)
+{
+    callers.count = 0;
+    callers.is_spoiled = false;
+}
+
 static uint32_t *bucket_of(struct abi_values *table, int64_t value)
 {
     return &table->buckets[(uint64_t)value * ABI_HASH >> (64 - ABI_BUCKET_BITS)];
@@ -34,7 +94,7 @@ static uint32_t find_value(struct abi_values *table, int64_t value)
     return NOT_FOUND;
 }
 
-/* A reused spool file holds the addresses of an earlier process. */
+/* A parked spool file keeps the ids of earlier processes, but not their addresses. */
 static uint32_t find_id(const struct abi_values *table, uint32_t id)
 {
     for (uint32_t i = 0; id != ABI_ID_PENDING && i < table->used; i++)
@@ -60,7 +120,7 @@ static void *take_table(void *site)
 static struct abi_values *table_of(struct abi_site *site, bool indirect)
 {
     if (site->table)
-        return (struct abi_values *)((uintptr_t)site + (uintptr_t)site->table);
+        return existing_table(site);
     struct abi_values *table = thread_call_preserving(take_table, site);
     if (!table)
         return NULL;
@@ -95,8 +155,10 @@ static uint32_t make_room(struct abi_values *table, uint64_t weight)
 static void record(struct abi_site *site, int64_t value, bool indirect, uint64_t weight)
 {
     uint32_t id = 0;
+    if (indirect && !site->value)
+        note_caller(site);
     if (!site->table) {
-        id = indirect ? target_id((uintptr_t)value) : 0;
+        id = indirect ? identify(value) : 0;
         if (!site->total || (indirect && id == site->id && id != ABI_ID_PENDING)) {
             site->id = id;
             site->value = value;
@@ -108,7 +170,7 @@ static void record(struct abi_site *site, int64_t value, bool indirect, uint64_t
         return;
     uint32_t entry = find_value(table, value);
     if (entry == NOT_FOUND && indirect) {
-        id = target_id((uintptr_t)value);
+        id = identify(value);
         entry = id ? find_id(table, id) : NOT_COUNTED;
         if (entry < ABI_VALUES)
             assign(table, entry, value, id);

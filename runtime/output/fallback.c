@@ -66,7 +66,7 @@ void fallback_write(struct fallback *fallback, enum ending ending, int detail)
         record.identity.ending = ending;
         record.identity.detail = detail;
         dyn_write_header(&parcel.bytes, id, DYN_SEALED);
-        dyn_write_record(&parcel.bytes, &record, NULL);
+        dyn_write_record(&parcel.bytes, &record, NULL, NULL);
         error = parcel.bytes.failed ? ENOMEM : shelter_run(publish, &parcel);
     }
 

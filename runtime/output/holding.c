@@ -83,21 +83,32 @@ static bool name_files(struct holding *holding, uint64_t build)
                             origin_random(), &holding->scratch);
 }
 
-/* EBADMSG if the file is not fit to go on with. */
-static int read_claimed(struct holding *holding, uint64_t build)
+static int open_compact(const char *path, struct dyn *dyn, struct scratch *scratch)
 {
     struct span file;
-    int error = file_load(holding->names.held, &holding->scratch, &file);
+    int error = file_load(path, scratch, &file);
     if (error)
         return error;
     struct cursor cursor = cursor_over(file);
-    struct dyn dyn;
-    if (!dyn_open(&cursor, &dyn, &holding->scratch) || !dyn.sealed || dyn.build != build)
-        return holding->scratch.exhausted ? ENOMEM : EBADMSG;
-    holding->id = dyn.id;
-    holding->size = file.size;
-    holding->earlier = dyn.finished;
-    holding->identity.started = dyn.identity.started;
+    if (dyn_open(&cursor, dyn, scratch) && dyn->sealed && !dyn->parking.seal)
+        return 0;
+    return scratch->exhausted ? ENOMEM : EBADMSG;
+}
+
+/* EBADMSG if the file is not fit to go on with. */
+static int read_claimed(struct holding *holding, uint64_t build)
+{
+    const char *path = holding->names.held;
+    struct dyn compact, *dyn = holding->is_parked ? &holding->parked : &compact;
+    int error = holding->is_parked
+                    ? parked_open(path, dyn, &holding->inheritance, &holding->scratch)
+                    : open_compact(path, dyn, &holding->scratch);
+    if (error || dyn->build != build)
+        return error ? error : EBADMSG;
+    holding->id = dyn->id;
+    holding->size = dyn->finished_end;
+    holding->earlier = dyn->finished;
+    holding->identity.started = dyn->identity.started;
     return 0;
 }
 
@@ -107,20 +118,22 @@ static int abandon_claimed(struct holding *holding, uint64_t build, int error)
     if (error == EBADMSG)
         log_warning(0, "%s: damaged, so this run uses a new file; see arctally-dump --check",
                     holding->names.held);
-    holding->is_claimed = false;
+    holding->is_claimed = holding->is_parked = false;
     return name_files(holding, build) ? 0 : ENOMEM;
 }
 
-int holding_acquire(struct holding *holding)
+int holding_acquire(struct holding *holding, bool may_be_parked)
 {
     uint64_t build = holding->is_ready ? holding->earlier.build : origin_build();
     int error = provide_manifest(holding, build);
     if (holding->is_ready)
         return 0; /* The counts are worth writing even so: a later run may supply the manifest. */
     if (!error && !holding->is_claimed) {
-        error =
-            name_files(holding, build) ? spool_claim(&holding->names, &holding->scratch) : ENOMEM;
+        error = name_files(holding, build)
+                    ? spool_claim(&holding->names, &may_be_parked, &holding->scratch)
+                    : ENOMEM;
         holding->is_claimed = !error;
+        holding->is_parked = !error && may_be_parked;
         error = error == EMFILE || error == ENOMEM ? error : 0;
     }
     if (!error && holding->is_claimed) {
@@ -141,7 +154,7 @@ int holding_write(struct holding *holding, const struct dyn_record *record, uint
 {
     struct writer writer = {.scratch = scratch};
     dyn_write_header(&writer, holding->id, state);
-    dyn_write_record(&writer, record, NULL);
+    dyn_write_record(&writer, record, NULL, NULL);
     int error =
         writer.failed ? ENOMEM : spool_publish(holding->names.held, writer_span(&writer), scratch);
     if (!error) {

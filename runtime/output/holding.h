@@ -6,6 +6,7 @@
 #define ARCTALLY_RUNTIME_OUTPUT_HOLDING_H
 
 #include "format/dyn.h"
+#include "runtime/output/parked.h"
 #include "store/spool_file.h"
 
 /* The caller fills in the first three members, and zeroes the rest. */
@@ -20,11 +21,15 @@ struct holding {
     uint64_t id;
     uint64_t size;
     struct dyn_record earlier; /* Empty if no idle file was found. */
+
+    bool is_parked; /* It was when we claimed it, and then these are set too. */
+    struct dyn parked;
+    struct span inheritance;
 };
 
 /* Sees to the manifest, and claims an idle file if there is one. Call it again before the last
  * write, since the spool may have been removed meanwhile. */
-int holding_acquire(struct holding *holding);
+int holding_acquire(struct holding *holding, bool may_be_parked);
 
 /* Makes `record` the whole file, in one step. */
 int holding_write(struct holding *holding, const struct dyn_record *record, uint64_t state,

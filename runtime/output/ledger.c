@@ -11,6 +11,7 @@
 static const struct tally nothing;
 
 static struct ledger last;
+static struct gcda_summary first_summary;
 static bool is_closing; /* A child that was forked meanwhile cannot trust `last`. */
 
 static bool is_unused(const struct tally *tally)
@@ -58,7 +59,7 @@ static bool read_stock(struct account *account, size_t index, struct scratch *sc
 
 static bool read_accounts(struct ledger *ledger)
 {
-    static const struct account fresh = {
+    struct account fresh = {
         .at_reset = &nothing, .before_reset = &nothing, .flushed = &nothing, .written = &nothing};
     struct scratch *scratch = &ledger->scratch;
     struct tally *tallies = module_read(scratch, false);
@@ -75,6 +76,7 @@ static bool read_accounts(struct ledger *ledger)
         } else if (!read_stock(account, i - ledger->own_count, scratch)) {
             return false;
         }
+        fresh.summary_written = i < ledger->own_count ? first_summary : (struct gcda_summary){0};
         if (!carry_over(account, i < last.count ? &last.accounts[i] : &fresh, scratch))
             return false;
     }
@@ -105,6 +107,17 @@ void ledger_forget(void)
     if (is_closing)
         last = (struct ledger){0};
     ledger_close(&(struct ledger){0});
+    ledger_start_from((struct gcda_summary){0});
+}
+
+bool ledger_is_new(void)
+{
+    return !last.accounts;
+}
+
+void ledger_start_from(struct gcda_summary written)
+{
+    first_summary = written;
 }
 
 void account_table(const struct account *account, struct table *table)
@@ -202,10 +215,13 @@ bool ledger_correction(struct ledger *ledger, const struct account *account,
     return more && less && tally_subtract(correction, more, less, scratch);
 }
 
-void ledger_reset(struct ledger *ledger)
+void ledger_reset(struct ledger *ledger, const struct tally *inherited)
 {
     for (size_t i = 0; i < ledger->count; i++) {
-        ledger->accounts[i].at_reset = ledger->accounts[i].now;
-        ledger->accounts[i].before_reset = ledger->accounts[i].flushed;
+        struct account *account = &ledger->accounts[i];
+        if (inherited && i < ledger->own_count && is_unused(account->flushed))
+            account->flushed = &inherited[i];
+        account->at_reset = account->now;
+        account->before_reset = account->flushed;
     }
 }

@@ -56,7 +56,16 @@ bool ledger_mark_flushed(struct ledger *ledger);
 bool ledger_correction(struct ledger *ledger, const struct account *account,
                        const struct tally *unmapped, struct tally *correction);
 
-void ledger_reset(struct ledger *ledger);
+/* `inherited` is null, or for each of the plugin's objects what earlier processes left in a shard.
+ */
+void ledger_reset(struct ledger *ledger, const struct tally *inherited);
+
+/* Whether there has been no flush and no reset. */
+bool ledger_is_new(void);
+
+/* For a new ledger: the summary that the plugin's objects have had written. Runs that were
+ * inherited are owed, and so count below zero. */
+void ledger_start_from(struct gcda_summary written);
 
 /* Starts from nothing, and gives back the memory. */
 void ledger_forget(void);

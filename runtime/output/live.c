@@ -2,6 +2,7 @@
 #include "runtime/output/live.h"
 
 #include "runtime/count/module.h"
+#include "runtime/output/parked.h"
 #include "runtime/output/shelter.h"
 #include "runtime/process/log.h"
 #include "store/file.h"
@@ -17,7 +18,7 @@
 
 /* A descriptor is kept, since a daemon may give up the right to open the file before it starts its
  * threads. It is high, so that the program's own descriptors get their usual numbers. */
-enum { KEPT_DESCRIPTOR = 512, USUAL_RECORD_SIZE = 1024 };
+enum { KEPT_DESCRIPTOR = 512, USUAL_RECORD_SIZE = 1024, ROOM_TO_PARK = 96 };
 
 /* Room for a live record. Two take turns, so that the one in force is never written to. */
 struct area {
@@ -79,29 +80,48 @@ static uint64_t round_up(uint64_t size, uint64_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-int live_begin(const char *path, uint64_t id, uint64_t size)
+struct dyn_cells live_cells(uint64_t size)
+{
+    uint64_t page = getauxval(AT_PAGESZ);
+    struct shard_geometry geometry = shard_geometry();
+    return (struct dyn_cells){round_up(size + 2 * (uint64_t)USUAL_RECORD_SIZE, page),
+                              geometry.size + page, geometry.pool_offset};
+}
+
+static int begin(const char *path, uint64_t id, uint64_t size, int (*work)(int fd, void *argument),
+                 void *argument)
 {
     int fd = file_open(path, O_RDWR | O_NOFOLLOW);
     if (fd < 0)
         return -fd;
-    uint64_t page = getauxval(AT_PAGESZ);
-    struct shard_geometry geometry = shard_geometry();
     live.path = path;
     live.id = id;
-    live.end = round_up(size + 2 * (uint64_t)USUAL_RECORD_SIZE, page);
-    live.cells = (struct dyn_cells){live.end, geometry.size + page, geometry.pool_offset};
-    live.areas[0] = (struct area){size, USUAL_RECORD_SIZE};
-    live.areas[1] = (struct area){size + USUAL_RECORD_SIZE, live.end - size - USUAL_RECORD_SIZE};
+    live.cells = live_cells(size);
+    live.end = live.cells.offset;
+    uint64_t half = (live.end - size) / 2;
+    live.areas[0] = (struct area){size, half};
+    live.areas[1] = (struct area){size + half, half};
     live.next_area = 0;
 
     int error = file_status(fd, &live.status);
     if (!error)
-        error = write_state(fd, DYN_CLAIMED);
+        error = work(fd, argument);
     int kept = error ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, KEPT_DESCRIPTOR);
     live.kept_fd = kept < 0 ? 0 : kept;
     close(fd);
     __atomic_store_n(&live.is_open, !error, __ATOMIC_SEQ_CST);
     return error;
+}
+
+static int mark_claimed(int fd, void *unused)
+{
+    (void)unused;
+    return write_state(fd, DYN_CLAIMED);
+}
+
+int live_begin(const char *path, uint64_t id, uint64_t size)
+{
+    return begin(path, id, size, mark_claimed, NULL);
 }
 
 /* The last bytes are written first, so that the file always ends with a whole cell. */
@@ -243,18 +263,32 @@ static const bool *find_blanks(const struct shard *shard, struct scratch *scratc
 
 const struct shard_backing live_backing = {map_shard, reserve_shard, find_blanks};
 
+struct commitment {
+    const struct dyn_record *record;
+    struct scratch *scratch;
+    struct dyn_parking *parking; /* To be sealed, or null. */
+    const struct dyn *parked;    /* To be resumed, or null. */
+};
+
 static int write_record(int fd, void *argument)
 {
-    struct span bytes = writer_span(argument);
+    const struct commitment *commitment = argument;
+    struct dyn_parking *parking = commitment->parking;
+    int error = parking ? parked_seal(fd, &live.cells, parking, commitment->scratch) : 0;
+    struct writer writer = {.scratch = commitment->scratch};
+    dyn_write_record(&writer, commitment->record, &live.cells, parking);
+    if (error || writer.failed)
+        return error ? error : ENOMEM;
+
     struct area *area = &live.areas[live.next_area];
-    if (area->size < bytes.size) {
-        uint64_t size = round_up(2 * bytes.size, live.cells.stride), offset;
-        int error = add_cells(fd, size, false, &offset);
+    if (area->size < writer.size + (parking ? 0 : ROOM_TO_PARK)) {
+        uint64_t size = round_up(2 * writer.size, live.cells.stride), offset;
+        error = add_cells(fd, size, false, &offset);
         if (error)
             return error;
         *area = (struct area){offset, size};
     }
-    int error = file_write(fd, bytes, area->offset);
+    error = file_write(fd, writer_span(&writer), area->offset);
     if (!error)
         error = write_state(fd, area->offset);
     if (!error)
@@ -264,9 +298,62 @@ static int write_record(int fd, void *argument)
 
 int live_commit(const struct dyn_record *record, struct scratch *scratch)
 {
-    struct writer writer = {.scratch = scratch};
-    dyn_write_record(&writer, record, &live.cells);
-    return writer.failed ? ENOMEM : with_file(write_record, &writer);
+    return with_file(write_record, &(struct commitment){record, scratch, NULL, NULL});
+}
+
+/* Nothing is counted between the mapping and the record that unseals it. */
+static int resume(int fd, void *argument)
+{
+    enum { BLOCK = 512 };
+    const struct dyn *parked = ((const struct commitment *)argument)->parked;
+    struct shard *shard = shard_sole();
+    uint64_t offset = live.cells.offset, reserved = shard_take_on(shard, parked->parking.pool_used);
+    live.end += live.cells.stride;
+    live.next_area = parked->live_offset == live.areas[0].offset;
+    shard->backing_offset = offset;
+
+    /* A copy of the spool has lost the blocks that held only zeros. */
+    bool has_blocks = (uint64_t)live.status.st_blocks * BLOCK >= offset + reserved;
+    int error = has_blocks ? 0 : file_keep_reserved(fd, offset, reserved);
+    if (!error)
+        error = map_over(fd, offset, shard->counters);
+    if (!error)
+        error = write_record(fd, argument);
+    shard->mapped = !error;
+    if (error)
+        shard_detach(shard);
+    return error;
+}
+
+int live_resume(const char *path, const struct dyn *parked, const struct dyn_record *record,
+                struct scratch *scratch)
+{
+    return begin(path, parked->id, parked->finished_end, resume,
+                 &(struct commitment){record, scratch, NULL, parked});
+}
+
+/* A file that has been removed must be written again, whole. */
+static int check_name(int fd, void *unused)
+{
+    (void)unused;
+    struct stat status;
+    int error = file_status(fd, &status);
+    return error || status.st_nlink ? error : ESTALE;
+}
+
+bool live_leave_shard(struct shard *shard)
+{
+    live_end();
+    bool has_left = !__atomic_load_n(&live.users, __ATOMIC_SEQ_CST) &&
+                    live.end == live.cells.offset + live.cells.stride &&
+                    !with_file(check_name, NULL) && shard_detach(shard);
+    __atomic_store_n(&live.is_open, !has_left, __ATOMIC_SEQ_CST);
+    return has_left;
+}
+
+int live_park(const struct dyn_record *record, struct dyn_parking parking, struct scratch *scratch)
+{
+    return with_file(write_record, &(struct commitment){record, scratch, &parking, NULL});
 }
 
 void live_end(void)

@@ -3,6 +3,7 @@
 
 #include "runtime/count/module.h"
 #include "runtime/count/shard.h"
+#include "runtime/count/values.h"
 #include "runtime/libgcov/stock.h"
 #include "runtime/output/direct.h"
 #include "runtime/output/origin.h"
@@ -42,7 +43,7 @@ void output_flush(enum output_cause cause, int detail)
         [OUTPUT_UNLOAD] = ENDING_UNLOAD,
     };
     struct ledger ledger;
-    if (!open_ledger(&ledger))
+    if ((settings.directory && spool_park(endings[cause], detail)) || !open_ledger(&ledger))
         return;
     bool had_memory = settings.directory ? spool_flush(&ledger, endings[cause], detail)
                                          : direct_flush(&ledger, endings[cause], detail);
@@ -56,7 +57,7 @@ void output_resume(void)
     struct ledger ledger;
     if (!settings.directory || !open_ledger(&ledger))
         return;
-    spool_update(&ledger, true);
+    spool_resume(&ledger);
     ledger_close(&ledger);
 }
 
@@ -67,15 +68,17 @@ void output_reset(void)
     struct ledger ledger;
     if (!open_ledger(&ledger))
         return;
-    ledger_reset(&ledger);
-    if (settings.directory)
-        spool_update(&ledger, false);
+    if (!settings.directory)
+        ledger_reset(&ledger, NULL);
+    else if (!spool_reset(&ledger))
+        report_no_memory();
     ledger_close(&ledger);
 }
 
 void output_after_fork(void)
 {
     shards_after_fork();
+    values_after_fork();
     stock_after_fork();
     ledger_forget();
     origin_after_fork();

@@ -1,8 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Sealing never changes the mapped file: a small new one with the same id takes its name. Threads
- * that are still running count on in the old one, so no count is lost or torn on the way. */
+ * that are still running count on in the old one, so no count is lost or torn on the way.
+ *
+ * That means deriving the counts, which is most of a short run's cost. So once a file has served
+ * several runs, a process with one thread parks it instead, and the next counts on in place. */
 #include "runtime/output/spool.h"
 
+#include "runtime/count/module.h"
+#include "runtime/count/values.h"
+#include "runtime/libgcov/stock.h"
 #include "runtime/output/holding.h"
 #include "runtime/output/live.h"
 #include "runtime/output/origin.h"
@@ -14,6 +20,9 @@
 #include "store/path.h"
 
 #include <errno.h>
+
+/* A parked file is large, and its sum_max only a lower bound. Few runs are not worth that. */
+enum { RUNS_BEFORE_PARKING = 8 };
 
 static struct scratch lasting = {.source = &pages_source};
 static const char *start_folder; /* Where a relative spool is, whatever the program does later. */
@@ -64,20 +73,40 @@ static struct dyn_record blank_record(enum ending ending, int detail)
     return record;
 }
 
-static int open_file(void *unused)
+/* Without a ledger, the shards hold this run and those that it inherited, and nothing else does. */
+static struct dyn_record shards_record(enum ending ending, int detail)
 {
-    (void)unused;
-    int error = spool ? holding_acquire(&holding) : ENOMEM;
+    struct dyn_record record = blank_record(ending, detail);
+    record.summary.runs = count_add(holding.is_parked ? holding.parked.live.summary.runs : 0, 1);
+    return record;
+}
+
+static int inherit(void)
+{
+    struct dyn_record record = shards_record(ENDING_UNKNOWN, 0);
+    int error = live_resume(holding.names.held, &holding.parked, &record, &holding.scratch);
+    if (error)
+        return error;
+    ledger_start_from((struct gcda_summary){.runs = -holding.parked.live.summary.runs});
+    if (module_clock < holding.parked.parking.clock)
+        module_clock = holding.parked.parking.clock;
+    is_live = true;
+    return 0;
+}
+
+static int open_file(void *may_inherit)
+{
+    int error = spool ? holding_acquire(&holding, *(bool *)may_inherit) : ENOMEM;
+    if (!error && holding.is_parked)
+        return inherit();
     if (!error && !holding.is_claimed)
         error = holding_write(&holding, &holding.earlier, DYN_CLAIMED, &holding.scratch);
     return error ? error : live_begin(holding.names.held, holding.id, holding.size);
 }
 
-/* Without a ledger, the shards are all there is to this run. */
 static int commit(struct ledger *ledger, enum ending ending, int detail)
 {
-    struct dyn_record record = blank_record(ending, detail);
-    record.summary.runs = 1;
+    struct dyn_record record = shards_record(ending, detail);
     if (ledger && !record_live(&record, &holding.earlier, ledger))
         return ENOMEM;
     return live_commit(&record, ledger ? &ledger->scratch : &holding.scratch);
@@ -86,14 +115,19 @@ static int commit(struct ledger *ledger, enum ending ending, int detail)
 /* After a failure the counts stay in memory, and a flush tries the spool again. */
 static void go_live(struct ledger *ledger)
 {
-    int error = shelter_run(open_file, NULL);
-    if (!error && !live_move_shards(!ledger)) {
+    int error = shelter_run(open_file, &(bool){!ledger && shard_sole()});
+    if (holding.is_parked && error) {
+        drop_holding(false); /* The file stays whole, under a name that no process will claim. */
+        error = shelter_run(open_file, &(bool){false});
+    }
+    if (!error && !is_live && !live_move_shards(!ledger)) {
         error = commit(ledger, ENDING_UNKNOWN, 0);
         is_live = !error;
-        log_verbose("counting in %s", holding.names.held);
-    } else {
-        live_end();
     }
+    if (is_live)
+        log_verbose("counting in %s", holding.names.held);
+    else
+        live_end();
     if (error)
         report_failure(error);
 }
@@ -123,7 +157,7 @@ struct sealing {
 static int seal(void *context)
 {
     const struct sealing *sealing = context;
-    int error = spool ? holding_acquire(&holding) : ENOMEM;
+    int error = spool ? holding_acquire(&holding, false) : ENOMEM;
     if (error)
         return error;
     struct dyn_record record = blank_record(sealing->ending, sealing->detail);
@@ -154,7 +188,7 @@ static void give_back(struct ledger *ledger)
     for (size_t i = 0; i < ledger->count; i++)
         ledger_mark_written(ledger, &ledger->accounts[i]);
     /* If this fails the file is whole all the same, and is only never used again. */
-    spool_release(&holding.names);
+    spool_release(&holding.names, false);
     log_verbose("sealed the counts of %zu objects in %s", ledger->count, spool);
     was_live |= is_live;
     drop_holding(false);
@@ -185,12 +219,65 @@ bool spool_flush(struct ledger *ledger, enum ending ending, int detail)
     return true;
 }
 
-void spool_update(struct ledger *ledger, bool may_reopen)
+/* All counts must be in the shard, with no thread but this one adding to them. */
+static bool may_park(const struct shard *shard, enum ending ending)
+{
+    return is_live && holding.earlier.summary.runs >= RUNS_BEFORE_PARKING &&
+           ending != ENDING_FLUSH && ending != ENDING_SIGNAL && ledger_is_new() &&
+           !stock_object_count() && shard && shard->mapped &&
+           (shard == shard_current() || !shard_is_used(shard)) &&
+           shard_section_is_blank(&holding.scratch);
+}
+
+bool spool_park(enum ending ending, int detail)
+{
+    struct shard *shard = shard_sole();
+    if (!may_park(shard, ending) || !values_forget_addresses())
+        return false;
+    struct dyn_parking parking = {.pool_used = shard->pool_used, .clock = module_clock};
+    if (!live_leave_shard(shard))
+        return false;
+
+    /* If this fails the file has every count all the same, like a killed process's. */
+    struct dyn_record record = shards_record(ending, detail);
+    int error = live_park(&record, parking, &holding.scratch);
+    live_forget(false); /* On a network disk, closing writes the pages back. */
+    if (error)
+        report_failure(error);
+    else
+        spool_release(&holding.names, true);
+    log_verbose("parked the counters in %s", spool);
+    ledger_start_from((struct gcda_summary){.runs = 1, .sum_max = INT64_MAX});
+    was_live = true;
+    drop_holding(false);
+    return true;
+}
+
+static void update(struct ledger *ledger)
 {
     int error = is_live ? commit(ledger, ENDING_UNKNOWN, 0) : 0;
     if (error)
         report_failure(error);
-    if (!is_live && was_live && may_reopen && live_forget(false))
+}
+
+bool spool_reset(struct ledger *ledger)
+{
+    const struct tally *inherited = NULL;
+    if (holding.is_parked && holding.inheritance.size) {
+        inherited = parked_tallies(holding.inheritance, &ledger->scratch);
+        if (!inherited)
+            return false;
+        holding.inheritance.size = 0; /* The ledger has it from now on. */
+    }
+    ledger_reset(ledger, inherited);
+    update(ledger);
+    return true;
+}
+
+void spool_resume(struct ledger *ledger)
+{
+    update(ledger);
+    if (!is_live && was_live && live_forget(false))
         go_live(ledger);
 }
 

@@ -14,12 +14,16 @@ void spool_start(void);
 /* After shards_after_fork. */
 void spool_after_fork(void);
 
-/* The ledger's memory may run out, and then this returns false. */
-bool spool_flush(struct ledger *ledger, enum ending ending, int detail);
+/* The short way to end, with no ledger: leaves the counters in the file for the next process. False
+ * if this process must flush instead. */
+bool spool_park(enum ending ending, int detail);
 
-/* Brings the file into line with the ledger, after a reset or a flush that expected the end. With
- * `may_reopen`, it takes a file again if it had given one back. */
-void spool_update(struct ledger *ledger, bool may_reopen);
+/* The ledger's memory may run out, and then these return false. */
+bool spool_flush(struct ledger *ledger, enum ending ending, int detail);
+bool spool_reset(struct ledger *ledger);
+
+/* After a flush that expected the end: takes a file again, if it had given one back. */
+void spool_resume(struct ledger *ledger);
 
 void spool_stop(void);
 

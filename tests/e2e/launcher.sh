@@ -24,14 +24,22 @@ define_test coverage one_command arctally gcc --coverage
 define_test profile_arcs one_command arctally gcc -fprofile-arcs -ftest-coverage
 define_test profile_generate one_command arctally gcc -O2 -fprofile-generate -ftest-coverage
 define_test static one_command arctally gcc --coverage -static
-define_test static_pie one_command arctally gcc --coverage -static-pie
 define_test no_pie one_command arctally gcc --coverage -fno-pie -no-pie
 define_test lto one_command arctally gcc -O2 --coverage -flto
 define_test language_option one_command arctally gcc --coverage -x c
 define_test named_twice one_command arctally arctally gcc --coverage
 define_test compiler_path one_command arctally "$(command -v gcc)" --coverage
-define_test mpi_wrapper one_command arctally mpicc.mpich --coverage
 define_test other_gcc on_other_gcc one_command arctally gcc --coverage
+
+test_static_pie() {
+    need_plain_build gcc -static-pie "$SOURCE"
+    one_command arctally gcc --coverage -static-pie
+}
+
+test_mpi_wrapper() {
+    need_plain_build mpicc.mpich "$SOURCE"
+    one_command arctally mpicc.mpich --coverage
+}
 
 two_commands() { # 'COMPILE-FLAG...' LINK-FLAG...
     local flags

@@ -52,7 +52,7 @@ build_app() {
 test_uninstrumented_function() {
     cat >app.c <<'END'
 static volatile int sink;
-static void counted(int n) { while (n--) sink++; }
+__attribute__((noinline)) static void counted(int n) { while (n--) sink++; }
 __attribute__((no_profile_instrument_function)) void left_alone(int n) { while (n--) counted(n); }
 int main(void) { left_alone(sink + 9); return 0; }
 END

@@ -23,9 +23,13 @@ done
 define_test pic count_exactly gcc cases/threads.c '' -O2 -fPIC
 define_test lto count_exactly gcc cases/threads.c '' -O2 -flto
 define_test atomic_asked_for count_exactly gcc cases/threads.c '' -O2 -fprofile-update=atomic
-define_test static_std_thread count_exactly g++ threads/std_thread.cc '' -O2 -static
 define_test static_openmp count_exactly gcc threads/openmp.c '' -O2 -fopenmp -static
 define_test other_gcc on_other_gcc count_exactly gcc cases/threads.c '' -O2
+
+test_static_std_thread() {
+    need_plain_build g++ -pthread -static "$DATA/threads/std_thread.cc"
+    count_exactly g++ threads/std_thread.cc '' -O2 -static
+}
 
 load_library() { # HOST-COMMAND...
     arctally gcc -O2 -fprofile-generate -ftest-coverage -fPIC -shared "$DATA/threads/library.c" -o lib.so

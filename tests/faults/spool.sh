@@ -274,7 +274,7 @@ test_metadata_calls_are_fixed() {
     for objects in 0 12; do
         rm -rf spool
         build_job "$objects"
-        assert_eq 'first 20, again 9' "first $(calls_by_name), again $(calls_by_name)"
+        assert_eq 'first 22, again 10' "first $(calls_by_name), again $(calls_by_name)"
         assert_lacks trace 'getdents|F_(OFD_)?SETLK|flock'
     done
 }

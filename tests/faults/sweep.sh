@@ -104,25 +104,27 @@ check_spool() {
     assert_eq $((calls + 1000)) "$(calls_in_spool)" "calls, one run after ${*:2}"
 }
 
-sweep_spool() { # FAULT
-    local earlier call number status
+sweep_spool() { # FAULT EARLIER-RUNS...
+    local earlier run call number status
     build_job 1
     export ARCTALLY_DIR=spool
-    for earlier in 0 1; do
+    for earlier in "${@:2}"; do
+        rm -rf spool earlier
+        for ((run = 0; run < earlier; run++)); do ./job work; done
+        ((earlier == 0)) || { mv spool earlier && cp -r earlier spool; }
         strace -o trace ./job work say >stdout
         list_calls '^uname'
-        ((earlier)) || cp -r spool earlier
         while read -r call number; do
             check_spool "$earlier" "$1" "$call" "$number"
         done <calls
-        rm -rf spool && cp -r earlier spool
     done
 }
 
 for fault in KILL ENOSPC EIO EINTR; do
     define_test "direct_$fault" sweep_direct "$fault"
     if is_full_run || [[ $fault == KILL || $fault == ENOSPC ]]; then
-        define_test "spool_$fault" sweep_spool "$fault"
+        define_test "spool_$fault" sweep_spool "$fault" 0 1
+        define_test "parked_$fault" sweep_spool "$fault" 9
     fi
 done
 

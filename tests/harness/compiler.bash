@@ -26,6 +26,13 @@ on_other_gcc() { # COMMAND...
     "$@"
 }
 
+# A toolchain may fail at this without us: conda-forge's cannot link Debian's MPI, and its static
+# PIEs and static C++ threads crash. The system's own GCC is never excused.
+need_plain_build() { # COMPILER-COMMAND...
+    [[ ${TEST_GCC-} ]] || return 0
+    { "$@" -o plain && ./plain; } >plain.log 2>&1 || skip "without arctally this fails too: $*"
+}
+
 gcc_major() {
     gcc -dumpfullversion | cut -d . -f 1
 }

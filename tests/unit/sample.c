@@ -142,7 +142,7 @@ struct span sample_dyn(struct sample *sample, const struct object *object, uint6
         .tallies = &packed,
     };
     dyn_write_header(&file, id, DYN_SEALED);
-    dyn_write_record(&file, &record, NULL);
+    dyn_write_record(&file, &record, NULL, NULL);
     return writer_span(&file);
 }
 

@@ -72,6 +72,11 @@ static void die(void)
     raise(SIGKILL);
 }
 
+static void bad_exec(void)
+{
+    execl("/", "/", (char *)NULL);
+}
+
 static void close_all(void)
 {
     for (int fd = 0; fd < 1024; fd++)
@@ -110,6 +115,7 @@ static const struct {
     {"say", say},
     {"pause", pause_here},
     {"kill", die},
+    {"bad-exec", bad_exec},
     {"flush", __gcov_dump},
     {"reset", __gcov_reset},
     {"close-all", close_all},
