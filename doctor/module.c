@@ -21,16 +21,16 @@ char *source_path(const char *folder, const char *name)
 static void list_sources(struct instrumented *object)
 {
     struct scratch scratch = heap_scratch();
-    struct notes_strings strings;
-    if (notes_read_strings(&object->table, &strings, &scratch)) {
-        bool *is_listed = SCRATCH_ARRAY(&scratch, bool, strings.count);
+    struct notebook notebook;
+    if (notebook_read(&object->table, &notebook, &scratch)) {
+        bool *is_listed = SCRATCH_ARRAY(&scratch, bool, notebook.strings.count);
         for (struct table_walk walk = table_walk(&object->table); table_next(&walk);) {
             struct notes notes;
-            if (!notes_read(&walk.function, &strings, UINT32_MAX, &notes, &scratch) ||
+            if (!notes_read(&notebook, &walk.function, UINT32_MAX, &notes, &scratch) ||
                 is_listed[notes.file])
                 continue;
             is_listed[notes.file] = true;
-            char *path = source_path(object->table.directory, strings.text[notes.file]);
+            char *path = source_path(object->table.directory, notebook.strings.text[notes.file]);
             words_add(&object->sources, path);
             free(path);
         }

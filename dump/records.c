@@ -75,8 +75,7 @@ void records_of_object(struct records *records, const struct object *object)
     };
     dialect_of(table->gcov_version, &records->header.dialect);
     object_unpack(&records->object, &records->scratch);
-    if (!notes_read_strings(table, &records->strings, &records->scratch))
-        records->strings.count = 0;
+    notebook_read(table, &records->notebook, &records->scratch);
     records->kept = scratch_mark(&records->scratch);
 }
 
@@ -93,9 +92,9 @@ static void describe_function(struct records *records, struct record *record)
     records->kinds_left = records->object.table.kinds;
 
     struct notes notes;
-    if (notes_read(function, &records->strings, UINT32_MAX, &notes, &records->scratch)) {
-        record->name = records->strings.text[notes.name];
-        record->file = records->strings.text[notes.file];
+    if (notes_read(&records->notebook, function, UINT32_MAX, &notes, &records->scratch)) {
+        record->name = records->notebook.strings.text[notes.name];
+        record->file = records->notebook.strings.text[notes.file];
         record->line = notes.line;
     }
 }

@@ -29,7 +29,7 @@ struct records {
     struct cursor cursor;
 
     struct object object; /* With no path if a .gcda is read. */
-    struct notes_strings strings;
+    struct notebook notebook;
     struct table_walk walk;
     uint32_t kinds_left; /* Of the current function. */
     size_t offset;

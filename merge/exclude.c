@@ -62,14 +62,14 @@ static void clear(struct tally *tally, const struct table_function *function)
 
 static bool exclude_by_notes(struct excluder *excluder, struct object *object)
 {
-    struct notes_strings strings;
-    if (!notes_read_strings(&object->table, &strings, &excluder->scratch) || !strings.count)
+    struct notebook notebook;
+    if (!notebook_read(&object->table, &notebook, &excluder->scratch) || !notebook.strings.count)
         return false;
     for (struct table_walk walk = table_walk(&object->table); table_next(&walk);) {
         struct notes notes;
-        if (notes_read(&walk.function, &strings, UINT32_MAX, &notes, &excluder->scratch) &&
-            is_excluded(excluder, strings.text[notes.name], object->table.directory,
-                        strings.text[notes.file]))
+        if (notes_read(&notebook, &walk.function, UINT32_MAX, &notes, &excluder->scratch) &&
+            is_excluded(excluder, notebook.strings.text[notes.name], object->table.directory,
+                        notebook.strings.text[notes.file]))
             clear(&object->tally, &walk.function);
     }
     return true;

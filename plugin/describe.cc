@@ -14,21 +14,18 @@ struct description {
     const survey *surveyed;
 };
 
-/* Numbers strings in sorted order. All are added before any is asked for. */
+/* Numbers strings in sorted order, which compresses best. All are added before any is asked for. */
 class string_table {
 public:
     void add(const char *text) { numbers[plain(text)]; }
 
-    std::string encode(encoder &out)
+    notes_strings finish()
     {
-        std::vector<const char *> texts;
         for (auto &entry : numbers) {
             entry.second = static_cast<uint32_t>(texts.size());
             texts.push_back(entry.first);
         }
-        const notes_strings strings = {static_cast<uint32_t>(texts.size()), texts.data()};
-        notes_write_strings(out.get(), &strings);
-        return out.take();
+        return {static_cast<uint32_t>(texts.size()), texts.data()};
     }
 
     uint32_t operator[](const char *text) const { return numbers.find(plain(text))->second; }
@@ -41,6 +38,7 @@ private:
         bool operator()(const char *a, const char *b) const { return a != b && strcmp(a, b) < 0; }
     };
     std::map<const char *, uint32_t, in_order> numbers;
+    std::vector<const char *> texts;
 };
 
 description find_description(const covered_function &function,
@@ -143,32 +141,43 @@ std::string encode_graph(encoder &out, description function, const table_functio
     return out.take();
 }
 
+std::string encode_notebook(encoder &out, const std::vector<description> &functions)
+{
+    string_table strings;
+    for (const description &function : functions)
+        if (function.noted)
+            add_strings(strings, function);
+    notebook encoded = {strings.finish(), static_cast<uint32_t>(functions.size()), nullptr};
+
+    std::vector<std::string> texts(functions.size());
+    std::vector<span> pages(functions.size());
+    for (size_t i = 0; i < functions.size(); i++)
+        if (functions[i].noted)
+            pages[i] = span_of(texts[i] = encode_notes(out, functions[i], strings));
+    encoded.pages = pages.data();
+    notebook_write(out.get(), &encoded);
+    return out.take();
+}
+
 std::string encode_table(const coverage_info &info)
 {
     std::multimap<uint32_t, noted_function> notes = read_notes_file();
     std::vector<description> descriptions;
-    string_table strings;
-    for (const covered_function &function : info.functions) {
+    for (const covered_function &function : info.functions)
         descriptions.push_back(find_description(function, notes));
-        if (descriptions.back().noted)
-            add_strings(strings, descriptions.back());
-    }
 
     encoder out;
-    const std::string text = strings.encode(out);
     std::vector<table_function> functions;
-    std::vector<std::string> blobs(2 * info.functions.size());
+    std::vector<std::string> graphs(info.functions.size());
     for (size_t i = 0; i < info.functions.size(); i++) {
         table_function function = info.functions[i].head;
-        if (descriptions[i].noted) {
-            function.graph = span_of(blobs[2 * i] = encode_graph(out, descriptions[i], function));
-            function.notes =
-                span_of(blobs[2 * i + 1] = encode_notes(out, descriptions[i], strings));
-        }
+        if (descriptions[i].noted)
+            function.graph = span_of(graphs[i] = encode_graph(out, descriptions[i], function));
         functions.push_back(function);
     }
+    const std::string notebook_bytes = encode_notebook(out, descriptions);
     table head = info.head;
-    head.strings = span_of(text);
+    head.notebook = span_of(notebook_bytes);
     table_write(out.get(), &head, functions.data());
     if (out.failed())
         fatal_error(UNKNOWN_LOCATION, "arctally: out of memory");

@@ -1,8 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Each block is a list of arcs, and each arc one varint: flags, above them the distance to go. */
+/* Each block is a list of arcs, and each arc one varint: flags, above them the distance to go. The
+ * two commonest arcs are only flags in the head of their block. */
 #include "format/graph.h"
 
 enum { ARC_COUNTED = 1, ARC_FAKE = 2, ARC_FLAG_BITS = 2 };
+
+enum { ARC_TO_NEXT = 1 << ARC_FLAG_BITS, ARC_FAKE_EXIT = ARC_FAKE };
+
+enum {
+    BLOCK_ENDS_WITH_CALL = 1,
+    BLOCK_GOES_ON = 2, /* Its first arc is ARC_TO_NEXT, counted or not. */
+    BLOCK_GOES_ON_COUNTED = 4,
+    BLOCK_MAY_LEAVE = 8, /* Its last arc is ARC_FAKE_EXIT. */
+    BLOCK_FLAG_BITS = 4, /* Above them is the number of other arcs. */
+};
 
 uint32_t graph_site_words(unsigned kind)
 {
@@ -33,14 +44,23 @@ static uint64_t decode_target(uint32_t from, uint64_t code)
     return code & 1 ? from + (code + 1) / 2 : from - (code - 2) / 2;
 }
 
+static uint64_t read_arc(struct cursor *cursor, uint64_t head, bool is_first, bool is_last)
+{
+    if (is_first && head & BLOCK_GOES_ON)
+        return ARC_TO_NEXT | (head & BLOCK_GOES_ON_COUNTED ? ARC_COUNTED : 0);
+    return is_last && head & BLOCK_MAY_LEAVE ? ARC_FAKE_EXIT : cursor_varint(cursor);
+}
+
 static void read_arcs(struct cursor *cursor, struct graph *graph, uint32_t counters)
 {
     uint32_t done = 0;
     for (uint32_t block = 0; block < graph->block_count; block++) {
         uint64_t head = cursor_varint(cursor);
-        graph->ends_with_call[block] = head & 1;
-        for (uint64_t left = head >> 1; left > 0; left--) {
-            uint64_t code = cursor_varint(cursor);
+        graph->ends_with_call[block] = head & BLOCK_ENDS_WITH_CALL;
+        uint64_t count =
+            (head >> BLOCK_FLAG_BITS) + !!(head & BLOCK_GOES_ON) + !!(head & BLOCK_MAY_LEAVE);
+        for (uint64_t i = 0; i < count; i++) {
+            uint64_t code = read_arc(cursor, head, i == 0, i == count - 1);
             uint64_t to = decode_target(block, code >> ARC_FLAG_BITS);
             if (done == graph->arc_count || to >= graph->block_count) {
                 cursor_fail(cursor, "an arc is outside its graph");
@@ -62,7 +82,7 @@ bool graph_read(const struct table_function *function, struct graph *graph, stru
         return false;
     struct cursor cursor = cursor_over(function->graph);
     graph->block_count = cursor_count(&cursor);
-    graph->arc_count = cursor_count(&cursor);
+    graph->arc_count = cursor_below(&cursor, 2 * (uint64_t)cursor_left(&cursor));
     graph->arcs = SCRATCH_ARRAY(scratch, struct graph_arc, graph->arc_count);
     graph->ends_with_call = SCRATCH_ARRAY(scratch, bool, graph->block_count);
     if (graph->block_count <= GRAPH_EXIT || !graph->arcs || !graph->ends_with_call)
@@ -84,6 +104,29 @@ bool graph_read(const struct table_function *function, struct graph *graph, stru
     return !cursor.error;
 }
 
+static uint64_t encode_arc(const struct graph_arc *arc)
+{
+    return encode_target(arc) << ARC_FLAG_BITS | (arc->counted ? ARC_COUNTED : 0) |
+           (arc->fake ? ARC_FAKE : 0);
+}
+
+static void write_block(struct writer *writer, const struct graph_arc *arc,
+                        const struct graph_arc *end, bool ends_with_call)
+{
+    unsigned flags = ends_with_call ? BLOCK_ENDS_WITH_CALL : 0;
+    if (arc < end && (encode_arc(arc) | ARC_COUNTED) == (ARC_TO_NEXT | ARC_COUNTED)) {
+        flags |= BLOCK_GOES_ON | (arc->counted ? BLOCK_GOES_ON_COUNTED : 0);
+        arc++;
+    }
+    if (arc < end && encode_arc(end - 1) == ARC_FAKE_EXIT) {
+        flags |= BLOCK_MAY_LEAVE;
+        end--;
+    }
+    writer_varint(writer, (uint64_t)(end - arc) << BLOCK_FLAG_BITS | flags);
+    for (; arc < end; arc++)
+        writer_varint(writer, encode_arc(arc));
+}
+
 void graph_write(struct writer *writer, const struct table_function *function,
                  const struct graph *graph)
 {
@@ -94,13 +137,8 @@ void graph_write(struct writer *writer, const struct table_function *function,
         uint32_t end = next;
         while (end < graph->arc_count && graph->arcs[end].from == block)
             end++;
-        writer_varint(writer, (uint64_t)(end - next) << 1 | graph->ends_with_call[block]);
-        for (; next < end; next++) {
-            const struct graph_arc *arc = &graph->arcs[next];
-            writer_varint(writer, encode_target(arc) << ARC_FLAG_BITS |
-                                      (arc->counted ? ARC_COUNTED : 0) |
-                                      (arc->fake ? ARC_FAKE : 0));
-        }
+        write_block(writer, graph->arcs + next, graph->arcs + end, graph->ends_with_call[block]);
+        next = end;
     }
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         const uint32_t *blocks = graph->site_blocks[kind];

@@ -1,85 +1,117 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Strings are sorted, so each is stored as how much it shares with the one before, and the rest.
- * Lines and calls are stored as distances from the one before. */
+/* Lines and calls are stored as steps, which are small and alike, and so compress well. */
 #include "format/notes.h"
 
-#include <string.h>
-
-/* Bounds the memory that a short, hostile table can ask for. */
-enum { MOST_SHARED = 255 };
+#include "format/compress.h"
 
 enum { IS_ARTIFICIAL = 1, IS_PUBLIC = 2 };
 
-bool notes_read_strings(const struct table *table, struct notes_strings *strings,
-                        struct scratch *scratch)
+bool notebook_read(const struct table *table, struct notebook *notebook, struct scratch *scratch)
 {
-    *strings = (struct notes_strings){0};
-    struct cursor cursor = cursor_over(table->strings);
-    uint32_t count = cursor_count(&cursor);
-    const char **text = SCRATCH_ARRAY(scratch, const char *, count);
-    if (!text)
+    *notebook = (struct notebook){0};
+    struct span plain;
+    if (!compress_read(table->notebook, &plain, scratch))
         return false;
-    const char *last = "";
-    size_t last_length = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t shared = cursor_below(&cursor, MOST_SHARED + 1);
-        const char *rest = cursor_string(&cursor);
-        size_t length = shared + strlen(rest);
-        char *whole = SCRATCH_ARRAY(scratch, char, length + 1);
-        if (!whole || shared > last_length)
-            return false;
-        memcpy(whole, last, shared);
-        memcpy(whole + shared, rest, length - shared);
-        text[i] = last = whole;
-        last_length = length;
-    }
+    struct cursor cursor = cursor_over(plain);
+    uint32_t string_count = cursor_count(&cursor);
+    const char **text = SCRATCH_ARRAY(scratch, const char *, string_count);
+    struct span *pages = SCRATCH_ARRAY(scratch, struct span, table->function_count);
+    if (!text || !pages)
+        return false;
+    for (uint32_t i = 0; i < string_count; i++)
+        text[i] = cursor_string(&cursor);
+    for (uint32_t i = 0; i < table->function_count; i++)
+        pages[i] = cursor_blob(&cursor);
     if (cursor.error)
         return false;
-    *strings = (struct notes_strings){count, text};
+    *notebook = (struct notebook){{string_count, text}, table->function_count, pages};
     return true;
 }
 
-void notes_write_strings(struct writer *writer, const struct notes_strings *strings)
+void notebook_write(struct writer *writer, const struct notebook *notebook)
 {
-    writer_varint(writer, strings->count);
-    const char *last = "";
-    for (uint32_t i = 0; i < strings->count; i++) {
-        const char *text = strings->text[i];
-        size_t shared = 0;
-        while (shared < MOST_SHARED && last[shared] && last[shared] == text[shared])
-            shared++;
-        writer_varint(writer, shared);
-        writer_string(writer, text + shared);
-        last = text;
+    struct writer plain = {.scratch = writer->scratch};
+    writer_varint(&plain, notebook->strings.count);
+    for (uint32_t i = 0; i < notebook->strings.count; i++)
+        writer_string(&plain, notebook->strings.text[i]);
+    for (uint32_t i = 0; i < notebook->page_count; i++)
+        writer_blob(&plain, notebook->pages[i]);
+    writer->failed |= plain.failed;
+    compress_write(writer, writer_span(&plain));
+}
+
+/* From one place to another. Most take one byte: the lines, and below them the blocks. */
+struct step {
+    uint32_t blocks;
+    uint32_t file; /* 0 if it stays the same, or else 1 more than its number. */
+    int32_t lines;
+};
+
+/* In the place of the blocks, STEP_LONG says that they follow, and then the file. */
+enum { STEP_PARTS = 8, STEP_LONG = STEP_PARTS - 1 };
+
+static struct step read_step(struct cursor *cursor, uint32_t blocks_left, uint32_t string_count)
+{
+    int64_t head = cursor_signed(cursor);
+    struct step step = {.blocks = (uint32_t)head % STEP_PARTS};
+    step.lines = (int32_t)((head - step.blocks) / STEP_PARTS);
+    if (step.blocks == STEP_LONG) {
+        step.blocks = cursor_below(cursor, blocks_left);
+        step.file = cursor_below(cursor, string_count + UINT64_C(1));
+    }
+    if (step.blocks >= blocks_left)
+        cursor_fail(cursor, "a line is outside its graph");
+    return step;
+}
+
+static void write_step(struct writer *writer, struct notes_line from, struct notes_line to)
+{
+    struct step step = {to.block - from.block, to.file == from.file ? 0 : to.file + 1,
+                        (int32_t)(to.line - from.line)};
+    bool is_long = step.file || step.blocks >= STEP_LONG;
+    writer_signed(writer, (int64_t)step.lines * STEP_PARTS + (is_long ? STEP_LONG : step.blocks));
+    if (is_long) {
+        writer_varint(writer, step.blocks);
+        writer_varint(writer, step.file);
     }
 }
 
-/* Moves `place` on. The block's distance has a flag below it for a change of file. */
-static void read_place(struct cursor *cursor, struct notes_line *place, uint32_t string_count,
-                       uint32_t block_count)
+static struct notes_line take_step(struct notes_line from, struct step step)
 {
-    uint32_t head = cursor_below(cursor, 2 * (uint64_t)(block_count - place->block));
-    place->block += head >> 1;
-    if (head & 1)
-        place->file = cursor_below(cursor, string_count);
-    place->line += (uint32_t)cursor_signed(cursor);
+    return (struct notes_line){from.block + step.blocks, step.file ? step.file - 1 : from.file,
+                               from.line + (uint32_t)step.lines};
 }
 
-static void write_place(struct writer *writer, struct notes_line *last, struct notes_line place)
+static struct notes_line first_place(const struct notes *notes)
 {
-    writer_varint(writer, (uint64_t)(place.block - last->block) << 1 | (place.file != last->file));
-    if (place.file != last->file)
-        writer_varint(writer, place.file);
-    writer_signed(writer, (int64_t)place.line - last->line);
-    *last = place;
+    return (struct notes_line){0, notes->file, notes->line};
+}
+
+/* A call ends its block, so it is mostly on that block's last line, and steps from there. */
+struct call_walk {
+    struct notes_line place;
+    uint32_t lines_passed;
+};
+
+static void pass_lines(struct call_walk *walk, const struct notes *notes, uint32_t block)
+{
+    for (; walk->lines_passed < notes->line_count; walk->lines_passed++) {
+        const struct notes_line *line = &notes->lines[walk->lines_passed];
+        if (line->block > block)
+            break;
+        walk->place.file = line->file;
+        walk->place.line = line->line;
+    }
 }
 
 static void read_calls(struct cursor *cursor, const struct table_function *function,
                        uint32_t string_count, uint32_t block_count, struct notes *notes)
 {
-    struct notes_line place = {0, notes->file, notes->line};
+    struct call_walk walk = {first_place(notes), 0};
     for (uint32_t i = 0; i < notes->call_count; i++) {
-        read_place(cursor, &place, string_count, block_count);
+        struct step step = read_step(cursor, block_count - walk.place.block, string_count);
+        pass_lines(&walk, notes, walk.place.block + step.blocks);
+        struct notes_line place = walk.place = take_step(walk.place, step);
         uint32_t code = cursor_below(cursor, UINT32_MAX);
         struct notes_call call = {place.block, place.file, place.line, code & 3, code >> 2};
         uint32_t bound = call.kind == CALL_DIRECT ? string_count
@@ -92,13 +124,29 @@ static void read_calls(struct cursor *cursor, const struct table_function *funct
     }
 }
 
-bool notes_read(const struct table_function *function, const struct notes_strings *strings,
+static void write_calls(struct writer *writer, const struct notes *notes)
+{
+    struct call_walk walk = {first_place(notes), 0};
+    for (uint32_t i = 0; i < notes->call_count; i++) {
+        const struct notes_call *call = &notes->calls[i];
+        struct notes_line place = {call->block, call->file, call->line};
+        pass_lines(&walk, notes, call->block);
+        write_step(writer, walk.place, place);
+        writer_varint(writer, (uint64_t)call->callee << 2 | call->kind);
+        walk.place = place;
+    }
+}
+
+bool notes_read(const struct notebook *notebook, const struct table_function *function,
                 uint32_t block_count, struct notes *notes, struct scratch *scratch)
 {
     *notes = (struct notes){0};
-    struct cursor cursor = cursor_over(function->notes);
-    notes->name = cursor_below(&cursor, strings->count);
-    notes->file = cursor_below(&cursor, strings->count);
+    if (function->number >= notebook->page_count)
+        return false;
+    uint32_t string_count = notebook->strings.count;
+    struct cursor cursor = cursor_over(notebook->pages[function->number]);
+    notes->name = cursor_below(&cursor, string_count);
+    notes->file = cursor_below(&cursor, string_count);
     notes->line = (uint32_t)cursor_varint(&cursor);
     notes->end_line = notes->line + (uint32_t)cursor_signed(&cursor);
     notes->profile_id = (uint32_t)cursor_varint(&cursor);
@@ -112,12 +160,12 @@ bool notes_read(const struct table_function *function, const struct notes_string
     if (!notes->lines || !notes->calls)
         return false;
 
-    struct notes_line place = {0, notes->file, notes->line};
+    struct notes_line place = first_place(notes);
     for (uint32_t i = 0; i < notes->line_count; i++) {
-        read_place(&cursor, &place, strings->count, block_count);
+        place = take_step(place, read_step(&cursor, block_count - place.block, string_count));
         notes->lines[i] = place;
     }
-    read_calls(&cursor, function, strings->count, block_count, notes);
+    read_calls(&cursor, function, string_count, block_count, notes);
     return !cursor.error;
 }
 
@@ -133,13 +181,7 @@ void notes_write(struct writer *writer, const struct notes *notes)
     writer_varint(writer, notes->line_count);
     writer_varint(writer, notes->call_count);
 
-    struct notes_line last = {0, notes->file, notes->line};
     for (uint32_t i = 0; i < notes->line_count; i++)
-        write_place(writer, &last, notes->lines[i]);
-    last = (struct notes_line){0, notes->file, notes->line};
-    for (uint32_t i = 0; i < notes->call_count; i++) {
-        const struct notes_call *call = &notes->calls[i];
-        write_place(writer, &last, (struct notes_line){call->block, call->file, call->line});
-        writer_varint(writer, (uint64_t)call->callee << 2 | call->kind);
-    }
+        write_step(writer, i ? notes->lines[i - 1] : first_place(notes), notes->lines[i]);
+    write_calls(writer, notes);
 }

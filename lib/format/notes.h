@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* What a report needs to know of a function: its name, its blocks' lines and its call sites.
  *
- * The runtime never reads these. Text is held once for each object, in the table's strings, and
- * notes refer to it by number. */
+ * The runtime never reads these, so a table holds them compressed, as its notebook. Text is held
+ * there once, and notes refer to it by number. */
 #ifndef ARCTALLY_FORMAT_NOTES_H
 #define ARCTALLY_FORMAT_NOTES_H
 
@@ -11,6 +11,12 @@
 struct notes_strings {
     uint32_t count;
     const char **text;
+};
+
+struct notebook {
+    struct notes_strings strings;
+    uint32_t page_count;
+    struct span *pages; /* The encoded notes of each of the table's functions. Any may be empty. */
 };
 
 struct notes_line {
@@ -43,13 +49,13 @@ struct notes {
 };
 
 /* These return false if there is nothing to read, if it is damaged, or if memory ran out.
- * String numbers are checked against `strings`, and block numbers against `block_count`. */
-bool notes_read_strings(const struct table *table, struct notes_strings *strings,
-                        struct scratch *scratch);
-bool notes_read(const struct table_function *function, const struct notes_strings *strings,
+ * String numbers are checked, and block numbers against `block_count`. A notebook that could not
+ * be read is empty. */
+bool notebook_read(const struct table *table, struct notebook *notebook, struct scratch *scratch);
+bool notes_read(const struct notebook *notebook, const struct table_function *function,
                 uint32_t block_count, struct notes *notes, struct scratch *scratch);
 
-void notes_write_strings(struct writer *writer, const struct notes_strings *strings);
+void notebook_write(struct writer *writer, const struct notebook *notebook);
 void notes_write(struct writer *writer, const struct notes *notes);
 
 #endif

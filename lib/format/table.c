@@ -28,7 +28,7 @@ bool table_read(struct cursor *cursor, struct table *table)
     }
     table->function_count = cursor_count(cursor);
     table->functions = cursor_blob(cursor);
-    table->strings = cursor_span(cursor, cursor_left(cursor));
+    table->notebook = cursor_span(cursor, cursor_left(cursor));
     return !cursor->error;
 }
 
@@ -44,10 +44,10 @@ bool table_next(struct table_walk *walk)
 {
     if (walk->done == walk->table->function_count)
         return false;
-    walk->done++;
 
     struct cursor *cursor = &walk->cursor;
     struct table_function *function = &walk->function;
+    function->number = walk->done++;
     function->ident = cursor_u32(cursor);
     function->lineno_checksum = cursor_u32(cursor);
     function->cfg_checksum = cursor_u32(cursor);
@@ -63,7 +63,6 @@ bool table_next(struct table_walk *walk)
             cursor_fail(cursor, "a top-N site is incomplete");
     }
     function->graph = cursor_blob(cursor);
-    function->notes = cursor_blob(cursor);
     return !cursor->error;
 }
 
@@ -96,7 +95,6 @@ static void write_function(struct writer *writer, const struct table_function *f
         if (function->words[kind])
             writer_varint(writer, function->words[kind]);
     writer_blob(writer, function->graph);
-    writer_blob(writer, function->notes);
 }
 
 void table_write(struct writer *writer, const struct table *table,
@@ -124,5 +122,5 @@ void table_write(struct writer *writer, const struct table *table,
     writer->failed |= body.failed;
     writer_varint(writer, table->function_count);
     writer_blob(writer, writer_span(&body));
-    writer_bytes(writer, table->strings.bytes, table->strings.size);
+    writer_bytes(writer, table->notebook.bytes, table->notebook.size);
 }

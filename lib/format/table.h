@@ -20,14 +20,15 @@ struct table {
     uint32_t function_count;
     struct tally_shape shape;
     struct span functions;
-    struct span strings; /* The names that notes refer to, encoded by notes.h. */
+    struct span notebook; /* Encoded by notes.h, or empty. */
 };
 
 struct table_function {
+    uint32_t number; /* Among the table's functions, from 0. */
     uint32_t ident, lineno_checksum, cfg_checksum;
     uint32_t first[COUNTER_KINDS]; /* Its first word of each kind in the tally. */
     uint32_t words[COUNTER_KINDS]; /* How many; TOPN_WORDS for each top-N site. */
-    struct span graph, notes;      /* Either may be empty. */
+    struct span graph;             /* May be empty. */
 };
 
 /* Reads the head of the table that fills the rest of the cursor, in constant time. */
@@ -48,8 +49,8 @@ struct table_walk {
 struct table_walk table_walk(const struct table *table);
 bool table_next(struct table_walk *walk);
 
-/* Encodes table->function_count functions. The shape, `table->functions` and each `first` follow
- * from the rest, and are not read. */
+/* Encodes table->function_count functions. The shape, `table->functions` and each `number` and
+ * `first` follow from the rest, and are not read. */
 void table_write(struct writer *writer, const struct table *table,
                  const struct table_function *functions);
 

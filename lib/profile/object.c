@@ -58,7 +58,7 @@ static bool any_graph(const struct table *table)
 static uint64_t hash_of(const struct table *table)
 {
     uint64_t hash = checksum_after(index_hash_text(table->directory), table->functions);
-    return checksum_after(hash, table->strings);
+    return checksum_after(hash, table->notebook);
 }
 
 struct object object_of_table(const struct table *table, int64_t seen)
@@ -150,10 +150,8 @@ static void write_filled(struct writer *writer, struct table table, const struct
     for (struct table_walk i = table_walk(&table), j = table_walk(other);
          table_next(&i) && table_next(&j); next++) {
         *next = i.function;
-        if (function_is_left_out(next) && !function_is_left_out(&j.function)) {
+        if (function_is_left_out(next) && !function_is_left_out(&j.function))
             *next = j.function;
-            next->notes.size = 0; /* They refer to the other table's strings. */
-        }
     }
     table.kinds |= other->kinds;
     table_write(writer, &table, functions);

@@ -106,7 +106,7 @@ static struct object copy_of(const struct object *object, struct sum_memory *mem
     sum.table.gcda_path = scratch_text(&memory->lasting, object->table.gcda_path);
     sum.table.directory = scratch_text(&memory->lasting, object->table.directory);
     sum.table.functions = copy_span(object->table.functions, &memory->lasting);
-    sum.table.strings = copy_span(object->table.strings, &memory->lasting);
+    sum.table.notebook = copy_span(object->table.notebook, &memory->lasting);
     sum.tally = (struct tally){.shape = object->table.shape};
     sum.packed = (struct span){0};
     sum.sorted_values = 0;

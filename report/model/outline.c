@@ -14,15 +14,16 @@ struct outline outline_of_table(const struct table *table, struct scratch *scrat
         .directory = table->directory,
         .functions = SCRATCH_ARRAY(scratch, struct outline_function, table->function_count),
     };
-    outline.has_calls = notes_read_strings(table, &outline.strings, scratch);
+    struct notebook notebook;
+    outline.has_calls = notebook_read(table, &notebook, scratch);
+    outline.strings = notebook.strings;
     for (struct table_walk walk = table_walk(table); table_next(&walk);) {
         struct outline_function *function = &outline.functions[outline.function_count++];
         function->head = walk.function;
         function->has_graph = graph_read(&walk.function, &function->graph, scratch);
         uint32_t blocks = function->has_graph ? function->graph.block_count : INT32_MAX;
         function->has_notes =
-            walk.function.notes.size &&
-            notes_read(&walk.function, &outline.strings, blocks, &function->notes, scratch);
+            notes_read(&notebook, &walk.function, blocks, &function->notes, scratch);
         outline.named += function->has_notes;
     }
     return outline;
