@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The runtime, built by TARGET_GCC in four variants: for executables, static executables, executables
-# with a static sanitizer, and shared libraries. Each is one object, in which every name but those
-# of RUNTIME_NAMES is local.
+# with a static sanitizer, and shared libraries. Each is an archive of three objects: the core, and
+# two parts of libgcov's interface that are linked only if something calls them. In each object,
+# every name but those of RUNTIME_NAMES and RUNTIME_SEAM is local.
 
 # Not CFLAGS, which are for another compiler and may ask for sanitizers or profiling.
 # Every program carries the runtime, so it is built for size, except for what runs for each counter.
 RUNTIME_CFLAGS ?= $(if $(filter $(RUNTIME_HOT),$(basename $(<F))),-O2,-Os)
 RUNTIME_HOT := bytes checksum cursor derive gcda_read gcda_write packed profilers thread values
 
+RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared
 RUNTIME_OBJ := $(BUILD)/obj/runtime/$(TARGET)
 RUNTIME_CPU := $(firstword $(subst -, ,$(TARGET)))
 
@@ -60,8 +62,13 @@ $(RUNTIME_OBJ)/$(1)/%.o: %
 endef
 $(foreach folder,any static sanitizer shared,$(eval $(call runtime_compile,$(folder))))
 
-RUNTIME_COMMON := $(call runtime_objects,any,\
-	runtime/process runtime/libgcov runtime/output lib/format lib/store)
+# $(1): sources in runtime/, without their suffix.
+runtime_files = $(patsubst %,$(RUNTIME_OBJ)/any/runtime/%.c.o,$(1))
+
+RUNTIME_LIBRARY := $(call runtime_objects,any,lib/format lib/store)
+RUNTIME_CORES := $(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o)
+$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output) \
+	$(call runtime_files,libgcov/absent) $(RUNTIME_LIBRARY)
 $(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
 $(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
 	$(call runtime_objects,static,runtime/program)
@@ -69,26 +76,36 @@ $(RUNTIME_OBJ)/arctally-sanitizer.o: $(call runtime_objects,any,runtime/count) \
 	$(call runtime_objects,sanitizer,runtime/program)
 $(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count runtime/library)
 
+# The parts have their own copies of the helpers that they use, which keep no state.
+RUNTIME_PARTS := $(RUNTIME_OBJ)/gcov-calls.o $(RUNTIME_OBJ)/gcov-stock.o
+$(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,libgcov/calls process/exec)
+$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_files,libgcov/stock libgcov/profilers process/bytes) \
+	$(RUNTIME_LIBRARY)
+
 # The names of libc's functions that an executable hooks. $(1): the variant's flags.
 runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) $(1) -E -P \
 	'-DNAME(type, name, parameters)=name' -include runtime/program/hooked.h - | \
 	sed -n 's/^hooked://p' | xargs -n 1
 
 RUNTIME_NAMES := '__arctally_.*' 'arctally_.*' '__gcov_.*' '__wrap_.*'
-RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared
+
+# What the objects need of each other. These names get the prefix __arctally_.
+RUNTIME_SEAM := log_error member process_flush process_resume \
+	$(addprefix stock_,object_count object read clear_bits after_fork stop)
 
 # Links twice: the second time drops what the names that stay global do not need.
-$(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o): $(RUNTIME_COMMON) runtime/rules.mk
+$(RUNTIME_CORES) $(RUNTIME_PARTS): runtime/rules.mk
 	$(call target_tool,ld) -r $(filter %.o,$^) -o $@.all
-	{ printf '%s\n' $(RUNTIME_NAMES); $(call runtime_hooks); } >$@.patterns
+	{ printf '%s\n' $(RUNTIME_NAMES) $(RUNTIME_SEAM); $(call runtime_hooks); } >$@.patterns
 	$(call target_tool,nm) -gP --defined-only $@.all | cut -d ' ' -f 1 | grep -xf $@.patterns >$@.names
 	$(call target_tool,ld) -r --gc-sections $$(sed 's/^/-u /' $@.names) $@.all -o $@
 	$(call target_tool,objcopy) --keep-global-symbols=$@.names $@
+	$(call target_tool,objcopy) $(foreach name,$(RUNTIME_SEAM),--redefine-sym $(name)=__arctally_$(name)) $@
 	$(call target_tool,objcopy) $$($(call target_tool,nm) -uP $@ | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $@
 
-$(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o
+$(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o $(RUNTIME_PARTS)
 	@mkdir -p $(@D)
-	rm -f $@ && $(call target_tool,ar) rcsD $@ $<
+	rm -f $@ && $(call target_tool,ar) rcsD $@ $^
 
 # Answers the -lgcov that GCC's driver adds.
 $(TARGET_DIR)/libgcov.a:

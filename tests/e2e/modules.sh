@@ -57,7 +57,7 @@ test_no_stray_symbol() {
         assert_lacks names '^([^_a]|a[^r]|_[^_]|__[^ag])'
     done
     instrumented -fPIC -shared -fvisibility=hidden "$DATA/cases/support/plugin.c" -o plugin.so
-    assert_eq '__arctally_flush __arctally_requests __arctally_reset __gcov_dump __gcov_indirect_call __gcov_reset arctally_flush arctally_reset' \
+    assert_eq '__arctally_flush __arctally_requests __arctally_reset __gcov_dump __gcov_reset arctally_flush arctally_reset' \
         "$(exports_of plugin.so)" "what a library exports"
     assert_eq libc.so.6 "$(objdump -p plugin.so | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" \
         "what a library needs"
