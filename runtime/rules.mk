@@ -5,9 +5,14 @@
 # every name but those of RUNTIME_NAMES and RUNTIME_SEAM is local.
 
 # Not CFLAGS, which are for another compiler and may ask for sanitizers or profiling.
-# Every program carries the runtime, so it is built for size, except for what runs for each counter.
-RUNTIME_CFLAGS ?= $(if $(filter $(RUNTIME_HOT),$(basename $(<F))),-O2,-Os)
-RUNTIME_HOT := bytes checksum cursor derive gcda_read gcda_write packed profilers thread values
+# Every program carries the runtime, so it is built for size, except for what runs for each count,
+# and for each counter at a flush. The latter does without padding and copied blocks.
+RUNTIME_CFLAGS ?= $(or $(call runtime_level,COUNTING),$(call runtime_level,FLUSHING),-Os)
+runtime_level = $(if $(filter $(RUNTIME_$(1)),$(basename $(<F))),$(RUNTIME_$(1)_FLAGS))
+RUNTIME_COUNTING := profilers thread values
+RUNTIME_COUNTING_FLAGS := -O2
+RUNTIME_FLUSHING := bytes checksum cursor derive gcda_read gcda_write packed
+RUNTIME_FLUSHING_FLAGS := -O2 -fno-align-functions -fno-align-jumps -freorder-blocks-algorithm=simple
 
 RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared
 RUNTIME_OBJ := $(BUILD)/obj/runtime/$(TARGET)
@@ -41,8 +46,9 @@ $(foreach name,values target thread registry,$(RUNTIME_OBJ)/%/$(name).c.o): \
 $(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
 	-fno-tree-loop-distribute-patterns
 
-# These run on the flush's own stack, where nothing unwinds.
-$(RUNTIME_OBJ)/any/lib/%.o $(RUNTIME_OBJ)/any/runtime/output/%.o: \
+# Nothing unwinds through these: they run on the flush's own stack, or call no code of the program's.
+$(RUNTIME_OBJ)/any/lib/%.o $(RUNTIME_OBJ)/any/runtime/output/%.o \
+$(foreach name,log module settings,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
 
 # Signal handlers call these, and qemu-user 7 enters a handler with a misaligned stack.
@@ -62,13 +68,12 @@ $(RUNTIME_OBJ)/$(1)/%.o: %
 endef
 $(foreach folder,any static sanitizer shared,$(eval $(call runtime_compile,$(folder))))
 
-# $(1): sources in runtime/, without their suffix.
-runtime_files = $(patsubst %,$(RUNTIME_OBJ)/any/runtime/%.c.o,$(1))
+# $(1): sources, without their suffix.
+runtime_files = $(patsubst %,$(RUNTIME_OBJ)/any/%.c.o,$(1))
 
-RUNTIME_LIBRARY := $(call runtime_objects,any,lib/format lib/store)
 RUNTIME_CORES := $(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o)
-$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output) \
-	$(call runtime_files,libgcov/absent) $(RUNTIME_LIBRARY)
+$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output lib/format lib/store) \
+	$(call runtime_files,runtime/libgcov/absent)
 $(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
 $(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
 	$(call runtime_objects,static,runtime/program)
@@ -78,9 +83,9 @@ $(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count ru
 
 # The parts have their own copies of the helpers that they use, which keep no state.
 RUNTIME_PARTS := $(RUNTIME_OBJ)/gcov-calls.o $(RUNTIME_OBJ)/gcov-stock.o
-$(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,libgcov/calls process/exec)
-$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_files,libgcov/stock libgcov/profilers process/bytes) \
-	$(RUNTIME_LIBRARY)
+$(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,runtime/libgcov/calls runtime/process/exec)
+$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_objects,any,lib/format) $(call runtime_files,\
+	runtime/libgcov/stock runtime/libgcov/profilers runtime/process/bytes lib/store/pages)
 
 # The names of libc's functions that an executable hooks. $(1): the variant's flags.
 runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) $(1) -E -P \
@@ -101,7 +106,6 @@ $(RUNTIME_CORES) $(RUNTIME_PARTS): runtime/rules.mk
 	$(call target_tool,ld) -r --gc-sections $$(sed 's/^/-u /' $@.names) $@.all -o $@
 	$(call target_tool,objcopy) --keep-global-symbols=$@.names $@
 	$(call target_tool,objcopy) $(foreach name,$(RUNTIME_SEAM),--redefine-sym $(name)=__arctally_$(name)) $@
-	$(call target_tool,objcopy) $$($(call target_tool,nm) -uP $@ | sed 's/ .*//; s/^/--strip-unneeded-symbol=/') $@
 
 $(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o $(RUNTIME_PARTS)
 	@mkdir -p $(@D)

@@ -52,6 +52,21 @@ test_modules_beside_libgcov() {
     assert_ending direct 'exit 0' 3000 ./app ./plugin.so
 }
 
+test_support_is_linked_only_where_needed() {
+    instrumented "$DATA/cases/abort.c" -o app
+    nm app >names
+    assert_contains names __arctally_start
+    assert_lacks names '__gcov_(init|fork|topn_values_profiler)$'
+}
+
+# The runtime then comes before the objects on the linker's command line.
+test_no_default_libraries() {
+    gcc -O2 --coverage -c "$DATA/cases/abort.c" -o app.o
+    instrumented -nodefaultlibs app.o -lc -o app
+    assert_status 134 ./app
+    assert_calls 1000 hot
+}
+
 test_gcc_11() {
     gcc-11 -O2 --coverage -c "$DATA/cases/abort.c" -o app.o
     instrumented app.o -o app
