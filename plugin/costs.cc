@@ -29,7 +29,9 @@ bool stays_inside(function *fun, basic_block block)
         const bool is_real_call = call && !gimple_call_internal_p(call) &&
                                   !(gimple_call_flags(call) & ECF_CONST) &&
                                   !gimple_inexpensive_call_p(as_a<gcall *>(statement));
-        if (is_real_call || gimple_has_volatile_ops(statement) || is_barrier(fun, statement))
+        /* The clobber that starts an object's life is volatile in form only. */
+        const bool is_volatile = gimple_has_volatile_ops(statement) && !gimple_clobber_p(statement);
+        if (is_real_call || is_volatile || is_barrier(fun, statement))
             return false;
     }
     return !has_abnormal_or_eh_outgoing_edge_p(block) && !bb_has_abnormal_pred(block);
