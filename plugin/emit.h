@@ -21,6 +21,9 @@ public:
     /* Finds the shard, at the function's entry. */
     virtual rare_path enter(gimple_seq *code) = 0;
 
+    /* The variable that then holds it, if there is one. */
+    virtual tree shard() const = 0;
+
     virtual void add(gimple_seq *code, uint32_t word, tree amount) = 0;
     virtual void set_bits(gimple_seq *code, uint32_t word, tree bits) = 0;
     virtual void count_at(gimple_seq *code, uint32_t word, tree index) = 0;
@@ -38,8 +41,9 @@ public:
 std::unique_ptr<emitter> make_gs_emitter();
 
 /* The same, after four that find the shard. For x86-64. An `unshared` function may run before
- * there are threads or TLS, and counts in the section itself. */
-std::unique_ptr<emitter> make_x86_emitter(bool unshared);
+ * there are threads or TLS, and counts in the section itself. One that has `received` its shard
+ * need not find it. */
+std::unique_ptr<emitter> make_x86_emitter(bool unshared, tree received);
 
 /* Ordinary loads, stores and calls. */
 std::unique_ptr<emitter> make_portable_emitter(bool unshared);

@@ -13,7 +13,8 @@ const char skip_red_zone[] = "leaq -128(%%rsp), %%rsp\n\t";
 /* Through %gs, or from a register that holds the address of this unit's counters in the shard. */
 class x86_emitter final : public emitter {
 public:
-    x86_emitter(tree base_register, bool is_unshared) : base(base_register), unshared(is_unshared)
+    x86_emitter(tree base_register, bool is_unshared, tree argument)
+        : base(base_register), received(argument), unshared(is_unshared)
     {
     }
 
@@ -21,6 +22,10 @@ public:
     {
         if (!base) {
             current_unit().uses_gs = true;
+            return {};
+        }
+        if (received) {
+            gimple_seq_add_stmt(code, gimple_build_assign(base, received));
             return {};
         }
         if (unshared) {
@@ -46,6 +51,8 @@ public:
                                 .build());
         return rare;
     }
+
+    tree shard() const override { return base; }
 
     void add(gimple_seq *code, uint32_t word, tree amount) override
     {
@@ -134,7 +141,7 @@ private:
                          .clobber("r11"));
     }
 
-    tree base;
+    tree base, received;
     bool unshared;
 };
 
@@ -142,12 +149,13 @@ private:
 
 std::unique_ptr<emitter> make_gs_emitter()
 {
-    return std::make_unique<x86_emitter>(NULL_TREE, false);
+    return std::make_unique<x86_emitter>(NULL_TREE, false, NULL_TREE);
 }
 
-std::unique_ptr<emitter> make_x86_emitter(bool unshared)
+std::unique_ptr<emitter> make_x86_emitter(bool unshared, tree received)
 {
-    return std::make_unique<x86_emitter>(create_tmp_reg(ptr_type_node, "shard"), unshared);
+    return std::make_unique<x86_emitter>(create_tmp_reg(ptr_type_node, "shard"), unshared,
+                                         received);
 }
 
 } // namespace arctally

@@ -2,6 +2,7 @@
 #include "plugin/lower.h"
 
 #include "plugin/emit.h"
+#include "plugin/handover.h"
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 #include "plugin/unit.h"
@@ -24,7 +25,9 @@ std::unique_ptr<emitter> choose_emitter(function *fun, bool avoid_gs)
 {
     if (!has_x86_64_assembly())
         return make_portable_emitter(is_ifunc_resolver(fun));
-    return flag_shlib || avoid_gs ? make_x86_emitter(is_ifunc_resolver(fun)) : make_gs_emitter();
+    if (flag_shlib || avoid_gs)
+        return make_x86_emitter(is_ifunc_resolver(fun), received_shard(fun));
+    return make_gs_emitter();
 }
 
 /* Puts `code` before `place`, and the rare path between the two. */
@@ -154,7 +157,8 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
         for (gimple *statement : statements_of(block))
             if (is_marker(statement) || chords.count(statement))
                 places.push_back(statement);
-    if (places.empty())
+    const std::vector<gcall *> calls = calls_awaiting_shard(fun);
+    if (places.empty() && calls.empty())
         return;
 
     free_dominance_info(CDI_DOMINATORS);
@@ -167,6 +171,10 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
         else
             lower_chord(*emit, *place, chords.at(*place));
         remove_statement(*place);
+    }
+    for (gcall *call : calls) {
+        gimple_call_set_chain(call, emit->shard());
+        update_stmt(call);
     }
     lower_entry(fun, *emit);
     mark_virtual_operands_for_renaming(fun);

@@ -3,6 +3,7 @@
 
 #include "plugin/barriers.h"
 #include "plugin/describe.h"
+#include "plugin/handover.h"
 #include "plugin/mark.h"
 #include "plugin/notes_file.h"
 #include "plugin/place.h"
@@ -65,9 +66,10 @@ unsigned place_unoptimised(function *fun)
     return place_counters(fun, false) ? TODO_update_ssa : 0;
 }
 
-unsigned tag(function *fun)
+unsigned finish_function_code(function *fun)
 {
     prepare_tag(fun);
+    conceal_received_shard(fun);
     return 0;
 }
 
@@ -115,8 +117,8 @@ void register_passes(const char *plugin_name, const options &chosen)
     put_before("ehdisp", gimple_pass("arctally_mark", mark));
     put_before("fix_loops", gimple_pass("arctally_place", place_before_loops));
     put_before("sanopt", gimple_pass("arctally_place0", place_unoptimised));
-    put_before("final",
-               new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_tag"), tag));
+    put_before("final", new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_finish"),
+                                                        finish_function_code));
 }
 
 } // namespace arctally

@@ -2,6 +2,7 @@
 #include "plugin/place.h"
 
 #include "plugin/barriers.h"
+#include "plugin/handover.h"
 #include "plugin/lower.h"
 #include "plugin/markers.h"
 #include "plugin/segments.h"
@@ -91,8 +92,12 @@ chord_updates place_chords(const segment_graph &graph)
 
 bool place_counters(function *fun, bool before_loop_optimisers)
 {
-    if (!has_markers(fun))
-        return false;
+    if (!has_markers(fun)) {
+        if (calls_awaiting_shard(fun).empty())
+            return false;
+        lower_function(fun, {}, false);
+        return true;
+    }
     const tight_loops loops(fun, before_loop_optimisers);
     const segment_graph graph = find_segments(fun, loops);
     if (graph.always_returns)

@@ -2,6 +2,7 @@
 #include "plugin/survey.h"
 
 #include "plugin/coverage_info.h"
+#include "plugin/handover.h"
 #include "plugin/tag.h"
 #include "plugin/trees.h"
 
@@ -111,6 +112,7 @@ void survey_function(tree decl)
         return;
     surveyed_functions.insert(DECL_UID(decl));
     inlining_matters |= DECL_COMDAT(decl) || DECL_EXTERNAL(decl) || looking.tests_constants;
+    note_counted(decl);
     if (looking.result.profile_id)
         request_tag(decl, looking.result.profile_id);
     looking.result.is_public = TREE_PUBLIC(decl);

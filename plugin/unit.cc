@@ -15,7 +15,7 @@ void write_unit()
 {
     unit &counters = current_unit();
     const uint32_t words = counters.layout.words();
-    if (!words || !asm_out_file)
+    if ((!words && !counters.uses_base) || !asm_out_file)
         return;
     const std::string layout = counters.layout.finish();
     if (layout.empty())
