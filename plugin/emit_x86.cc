@@ -78,18 +78,20 @@ public:
                              .input("r", index));
     }
 
+    /* The stamp lies after all the section's functions, and GCC sees no branch. One at a function's
+     * entry would keep it from putting off the prologue until a path needs it. */
     rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) override
     {
-        rare_path rare = {make_ssa_name(boolean_type_node)};
-        finish(code, assembly("subq %1, " + memory(word, 2))
-                         .output("=@ccc", rare.condition)
+        const std::string stamp = "movl $" + std::to_string(ticks) +
+                                  ", %k0\n\txaddq %0, __arctally_clock(%%rip)\n\tmovq %0, " +
+                                  memory(word + 1, 2);
+        finish(code, assembly("subq %1, " + memory(word, 2) +
+                              "\n\tjc .Larctally_stamp%=\n.Larctally_stamped%=:\n\t"
+                              ".subsection 1\n.Larctally_stamp%=:\n\t" +
+                              stamp + "\n\tjmp .Larctally_stamped%=\n\t.previous")
+                         .output("=&r", make_ssa_name(uint64_type_node))
                          .input("er", amount));
-        finish(&rare.code, assembly("movl $" + std::to_string(ticks) +
-                                    ", %k0\n\t"
-                                    "xaddq %0, __arctally_clock(%%rip)\n\tmovq %0, " +
-                                    memory(word + 1, 1))
-                               .output("=&r", make_ssa_name(uint64_type_node)));
-        return rare;
+        return {};
     }
 
     rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) override
