@@ -162,22 +162,6 @@ void claim_call_record()
     }
 }
 
-/* Markers make a function look larger to the inliner than it is, and a call that stays costs a
- * counter of its own. Early inlining, on which the .gcda's shape depends, is over by now. */
-void raise_inlining_limits()
-{
-    std::set<cl_optimization *> settings;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
-        settings.insert(opts_for_fn(node->decl));
-    for (cl_optimization *limits : settings) {
-        limits->x_param_max_inline_insns_auto +=
-            std::min(limits->x_param_max_inline_insns_auto, 20);
-        limits->x_param_max_inline_insns_single +=
-            std::min(limits->x_param_max_inline_insns_single, 20);
-    }
-}
-
 } // namespace
 
 void claim_counters(const coverage_info &info, uint64_t object, const options &chosen)
@@ -231,7 +215,6 @@ void mark_all_functions(const coverage_info &info)
         for (tree array : function.counters)
             if (varpool_node *variable = array ? varpool_node::get(array) : nullptr)
                 variable->remove();
-    raise_inlining_limits();
 }
 
 } // namespace arctally

@@ -4,6 +4,7 @@
 #include "plugin/barriers.h"
 #include "plugin/describe.h"
 #include "plugin/handover.h"
+#include "plugin/inlining.h"
 #include "plugin/mark.h"
 #include "plugin/notes_file.h"
 #include "plugin/place.h"
@@ -44,6 +45,7 @@ void take_over_object()
     if (settings.fast || !optimize || !inlining_affects_counts()) {
         remove_registration();
         mark_all_functions(info);
+        raise_inlining_limits();
     } else {
         defer_registration();
     }

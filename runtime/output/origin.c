@@ -17,13 +17,14 @@
 #include <unistd.h>
 
 /* The first that is set counts. MPI's come before the schedulers', since every rank that mpiexec
- * starts inherits the scheduler's rank of the batch script. */
+ * starts inherits the scheduler's rank of the batch script; and Flux's, since it is often
+ * started inside another scheduler's job. */
 static const char *const RANK_VARIABLES[] = {
     "OMPI_COMM_WORLD_RANK", "PMI_RANK",     "PMIX_RANK",    "PALS_RANKID", "JSM_NAMESPACE_RANK",
     "FLUX_TASK_RANK",       "SLURM_PROCID", "PBS_VNODENUM", NULL,
 };
 static const char *const JOB_VARIABLES[] = {
-    "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "PMIX_NAMESPACE", NULL,
+    "FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PMIX_NAMESPACE", NULL,
 };
 static const char *const STEP_VARIABLES[] = {"SLURM_STEP_ID", "LSB_JOBINDEX", NULL};
 

@@ -14,6 +14,7 @@ reads_set() {
     assert_eq '[100,[[100,100]]]' "$(hot_in --label=finished spool)"
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in spool)"
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in all.dpi)"
+    assert_eq '[30,[[3,30]]]' "$(hot_in parked)"
     assert_eq 'golden 0 finished exit, golden 1 killed unknown' "$(arctally-dump --json all.dpi |
         jq -r '[.files[].inputs[] | "\(.host) \(.rank) \(.label) \(.ending)"] | join(", ")')"
 }

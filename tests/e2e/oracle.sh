@@ -84,6 +84,9 @@ for flags in -O0 -O2; do
         define_case masks "$name" "$flags" compare_masks
     done
 done
+for flags in '-O1 -g' '-O2 -g' '-O2 -flto -flto-partition=max' '-O3 -fsplit-stack'; do
+    define_case pgo locals "$flags -fPIC -fchecking" compare_profiles
+done
 define_case other_gcc loops '-O2 -fPIC -flto' on_other_gcc compare_profiles
 define_case other_gcc values -O0 on_other_gcc compare_fast
 for name in values loops exceptions; do

@@ -228,6 +228,8 @@ test_identity() {
         identity_under "$name=12.head"
         assert_matches identity 'job=.12\.head'
     done
+    identity_under SLURM_JOB_ID=outer FLUX_JOB_ID=inner
+    assert_matches identity 'job=.inner'
     identity_under SLURM_PROCID=0 PMI_RANK=5 SLURM_STEP_ID=3 ARCTALLY_LABEL=first
     assert_matches identity "host=.$(uname -n).*rank=5,"
     assert_matches identity 'step=.3'
