@@ -332,21 +332,19 @@ int live_resume(const char *path, const struct dyn *parked, const struct dyn_rec
                  &(struct commitment){record, scratch, NULL, parked});
 }
 
-/* A file that has been removed must be written again, whole. */
-static int check_name(int fd, void *unused)
+/* A file that has been removed or moved must be written again, whole. */
+static bool has_its_name(void)
 {
-    (void)unused;
     struct stat status;
-    int error = file_status(fd, &status);
-    return error || status.st_nlink ? error : ESTALE;
+    return !file_name_status(live.path, &status) && file_is_same(&status, &live.status);
 }
 
 bool live_leave_shard(struct shard *shard)
 {
     live_end();
     bool has_left = !__atomic_load_n(&live.users, __ATOMIC_SEQ_CST) &&
-                    live.end == live.cells.offset + live.cells.stride &&
-                    !with_file(check_name, NULL) && shard_detach(shard);
+                    live.end == live.cells.offset + live.cells.stride && has_its_name() &&
+                    shard_detach(shard);
     __atomic_store_n(&live.is_open, !has_left, __ATOMIC_SEQ_CST);
     return has_left;
 }
