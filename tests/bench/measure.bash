@@ -40,3 +40,12 @@ median_and_spread() {
 time_of() {
     awk -F , -v name="$1" '$1 == name { print $4 }' times.csv | median_and_spread
 }
+
+# slowdown_of NAME BASELINE: the same for the ratio within each turn, which a slow spell leaves alone.
+slowdown_of() {
+    awk -F , -v name="$1" -v baseline="$2" '
+        $1 == name { times[++turns] = $4 }
+        $1 == baseline { plain[++plain_turns] = $4 }
+        END { for (turn = 1; turn <= turns; turn++) print times[turn] / plain[turn] }' times.csv |
+        median_and_spread
+}

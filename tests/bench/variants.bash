@@ -129,7 +129,7 @@ record_instructions() {
 
 # record_times TABLE THREADS ROUNDS VARIANT...: the same for wall time.
 record_times() {
-    local table=$1 threads=$2 rounds=$3 name workload commands time spread plain
+    local table=$1 threads=$2 rounds=$3 name workload commands ratio spread
     shift 3
     build_variants "$@"
     for workload in "${WORKLOADS[@]}"; do
@@ -139,9 +139,8 @@ record_times() {
         done
         time_commands "$rounds" 1 "${commands[@]}"
         for name in "$@"; do
-            read -r time spread < <(time_of "$name")
-            read -r plain _ < <(time_of "${BASELINE[$name]}")
-            record "$table" "${LABEL[$name]}" "$workload" "$(calculate "$time / $plain")" x "$spread"
+            read -r ratio spread < <(slowdown_of "$name" "${BASELINE[$name]}")
+            record "$table" "${LABEL[$name]}" "$workload" "$ratio" x "$spread"
         done
     done
     for name in "$@"; do

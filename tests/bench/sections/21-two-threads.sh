@@ -2,7 +2,7 @@
 # Wall time of two threads that each do the whole work. The peers are exact only when atomic.
 
 measure() {
-    record_times two-threads 2 5 gcov-pgo gcov-atomic clang-pgo clang-atomic pgo fast-pgo
+    record_times two-threads 2 9 gcov-pgo gcov-atomic clang-pgo clang-atomic pgo fast-pgo
     record_goal 'PGO, two threads: time, relative to the plain build' 1.25 \
         "$(mean_of two-threads pgo)"
 }
