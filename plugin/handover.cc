@@ -9,13 +9,26 @@ namespace {
 const char counted_attribute[] = "arctally counted";
 const char receiver_attribute[] = "arctally receives";
 
+/* GCC makes calls of its own to memset and the like, by name, and a local function may have it. */
+bool has_library_name(cgraph_node *node)
+{
+    static std::set<std::string> builtins;
+    if (builtins.empty())
+        for (int code = BUILT_IN_NONE + 1; code < END_BUILTINS; code++)
+            if (tree builtin = builtin_decl_explicit(built_in_function(code)))
+                builtins.insert(name_of(builtin));
+    const char *name = targetm.strip_name_encoding(node->asm_name());
+    return starts_with(name, "__") || starts_with(name, "_Unwind_") ||
+           builtins.count(std::string("__builtin_") + name);
+}
+
 /* A debugger's call would not pass the shard, so unoptimised functions keep their convention. */
 bool may_receive(cgraph_node *node)
 {
     if (!node->local || !node->can_change_signature || node->inlined_to ||
         node->used_from_other_partition || node->in_other_partition || node->has_aliases_p() ||
         node->simd_clones || DECL_STATIC_CHAIN(node->decl) || !opt_for_fn(node->decl, optimize) ||
-        !has_attribute(node->decl, counted_attribute))
+        !has_attribute(node->decl, counted_attribute) || has_library_name(node))
         return false;
     for (cgraph_edge *call = node->callers; call; call = call->next_caller)
         if (call->caller->thunk || has_attribute(call->caller->decl, "naked"))

@@ -64,19 +64,19 @@ static int claim_from_folder(const char *folder, const char *held, struct scratc
     return ENOENT;
 }
 
+static int claim_from(const struct spool_shelf *shelf, const char *held, struct scratch *scratch)
+{
+    int error = file_rename(shelf->first, held);
+    return error == ENOENT ? claim_from_folder(shelf->folder, held, scratch) : error;
+}
+
+/* Every parked file comes first. Or else compact ones would be parked, and made anew, without end.
+ */
 int spool_claim(const struct spool_names *names, bool *parked, struct scratch *scratch)
 {
-    bool any_will_do = *parked;
-    int error = ENOENT;
-    for (int by_listing = false; by_listing <= true; by_listing++) {
-        for (int kind = any_will_do; kind >= 0 && error == ENOENT; kind--) {
-            const struct spool_shelf *shelf = kind ? &names->parked : &names->compact;
-            error = by_listing ? claim_from_folder(shelf->folder, names->held, scratch)
-                               : file_rename(shelf->first, names->held);
-            *parked = kind && !error;
-        }
-    }
-    return error;
+    int error = *parked ? claim_from(&names->parked, names->held, scratch) : ENOENT;
+    *parked = !error;
+    return error == ENOENT ? claim_from(&names->compact, names->held, scratch) : error;
 }
 
 /* Where a rename cannot refuse to replace, as on NFS, only the name that is ours alone is safe. */

@@ -39,11 +39,13 @@ static bool carry_over(struct account *account, const struct account *old, struc
 {
     account->at_reset = copy_of(old->at_reset, scratch);
     account->before_reset = copy_of(old->before_reset, scratch);
+    account->inherited = copy_of(old->inherited, scratch);
     account->written = copy_of(old->written, scratch);
     account->flushed =
         old->flushed == old->written ? account->written : copy_of(old->flushed, scratch);
     account->summary_written = old->summary_written;
-    return account->at_reset && account->before_reset && account->written && account->flushed;
+    return account->at_reset && account->before_reset && account->inherited && account->written &&
+           account->flushed;
 }
 
 static bool read_stock(struct account *account, size_t index, struct scratch *scratch)
@@ -59,8 +61,11 @@ static bool read_stock(struct account *account, size_t index, struct scratch *sc
 
 static bool read_accounts(struct ledger *ledger)
 {
-    struct account fresh = {
-        .at_reset = &nothing, .before_reset = &nothing, .flushed = &nothing, .written = &nothing};
+    struct account fresh = {.at_reset = &nothing,
+                            .before_reset = &nothing,
+                            .inherited = &nothing,
+                            .flushed = &nothing,
+                            .written = &nothing};
     struct scratch *scratch = &ledger->scratch;
     struct tally *tallies = module_read(scratch, false);
     ledger->accounts = SCRATCH_ARRAY(scratch, struct account, ledger->count);
@@ -138,6 +143,20 @@ static struct tally *total_of(const struct account *account, struct scratch *scr
                : NULL;
 }
 
+/* Beside earlier runs' counts, a path that this one left open would be harder to tell. */
+static bool repair_own_part(const struct account *account, const struct table *table,
+                            struct tally *total, struct scratch *scratch)
+{
+    if (is_unused(account->inherited))
+        return repair_complete(table, total, scratch);
+    struct tally own;
+    if (!tally_subtract(&own, total, account->inherited, scratch) ||
+        !repair_complete(table, &own, scratch) || !tally_add(&own, account->inherited, scratch))
+        return false;
+    *total = own;
+    return true;
+}
+
 /* Also works out what `written` will be, so that marking it needs no memory. */
 static bool find_owed(struct ledger *ledger, struct account *account)
 {
@@ -150,7 +169,7 @@ static bool find_owed(struct ledger *ledger, struct account *account)
 
     struct table table;
     account_table(account, &table);
-    if (!repair_complete(&table, total, scratch))
+    if (!repair_own_part(account, &table, total, scratch))
         return false;
     int64_t largest = tally_largest_arc(total);
     ledger->largest_arc = largest > ledger->largest_arc ? largest : ledger->largest_arc;
@@ -215,13 +234,16 @@ bool ledger_correction(struct ledger *ledger, const struct account *account,
     return more && less && tally_subtract(correction, more, less, scratch);
 }
 
-void ledger_reset(struct ledger *ledger, const struct tally *inherited)
+void ledger_reset(struct ledger *ledger)
 {
     for (size_t i = 0; i < ledger->count; i++) {
-        struct account *account = &ledger->accounts[i];
-        if (inherited && i < ledger->own_count && is_unused(account->flushed))
-            account->flushed = &inherited[i];
-        account->at_reset = account->now;
-        account->before_reset = account->flushed;
+        ledger->accounts[i].at_reset = ledger->accounts[i].now;
+        ledger->accounts[i].before_reset = ledger->accounts[i].flushed;
     }
+}
+
+void ledger_inherit(struct ledger *ledger, const struct tally *tallies)
+{
+    for (size_t i = 0; i < ledger->own_count; i++)
+        ledger->accounts[i].inherited = ledger->accounts[i].flushed = &tallies[i];
 }

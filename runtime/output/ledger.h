@@ -14,8 +14,9 @@ struct account {
     struct span table;
     struct tally *now;
     const struct tally *at_reset, *before_reset;
-    const struct tally *flushed; /* The part of the total that a reset leaves. */
-    const struct tally *written; /* The part that is in files which this process has let go. */
+    const struct tally *inherited; /* The part of the total that earlier runs made. */
+    const struct tally *flushed;   /* The part of the total that a reset leaves. */
+    const struct tally *written;   /* The part that is in files which this process has let go. */
     struct gcda_summary summary_written;
 
     /* Set by ledger_find_owed. */
@@ -56,9 +57,10 @@ bool ledger_mark_flushed(struct ledger *ledger);
 bool ledger_correction(struct ledger *ledger, const struct account *account,
                        const struct tally *unmapped, struct tally *correction);
 
-/* `inherited` is null, or for each of the plugin's objects what earlier processes left in a shard.
- */
-void ledger_reset(struct ledger *ledger, const struct tally *inherited);
+void ledger_reset(struct ledger *ledger);
+
+/* At the first opening: for each of the plugin's objects, what earlier runs left in the shard. */
+void ledger_inherit(struct ledger *ledger, const struct tally *tallies);
 
 /* Whether there has been no flush and no reset. */
 bool ledger_is_new(void);

@@ -21,6 +21,10 @@ static void report_no_memory(void)
 static bool open_ledger(struct ledger *ledger)
 {
     bool opened = ledger_open(ledger);
+    if (opened && settings.directory && !spool_declare_inheritance(ledger)) {
+        scratch_release(&ledger->scratch);
+        opened = false;
+    }
     if (!opened)
         report_no_memory();
     return opened;
@@ -57,7 +61,7 @@ void output_resume(void)
     struct ledger ledger;
     if (!settings.directory || !open_ledger(&ledger))
         return;
-    spool_resume(&ledger);
+    spool_update(&ledger, true);
     ledger_close(&ledger);
 }
 
@@ -68,10 +72,9 @@ void output_reset(void)
     struct ledger ledger;
     if (!open_ledger(&ledger))
         return;
-    if (!settings.directory)
-        ledger_reset(&ledger, NULL);
-    else if (!spool_reset(&ledger))
-        report_no_memory();
+    ledger_reset(&ledger);
+    if (settings.directory)
+        spool_update(&ledger, false);
     ledger_close(&ledger);
 }
 

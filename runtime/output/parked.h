@@ -9,7 +9,7 @@
 #include "format/dyn.h"
 
 /* Reads and checks the file. EBADMSG if it is damaged, or is not parked. `inheritance` gets the
- * shard's dyn_words, which a reset will go back to. */
+ * shard's dyn_words, for parked_tallies. */
 int parked_open(const char *path, struct dyn *dyn, struct span *inheritance,
                 struct scratch *scratch);
 

@@ -15,6 +15,7 @@
 #include "runtime/output/record.h"
 #include "runtime/output/shelter.h"
 #include "runtime/process/log.h"
+#include "runtime/process/registry.h"
 #include "runtime/process/settings.h"
 #include "store/pages.h"
 #include "store/path.h"
@@ -28,6 +29,7 @@ static struct scratch lasting = {.source = &pages_source};
 static const char *start_folder; /* Where a relative spool is, whatever the program does later. */
 static const char *spool;        /* Null if memory ran out. */
 static struct identity identity;
+static uint64_t blocked_at_start; /* Signals. */
 
 static struct holding holding;
 static bool is_live;  /* Readers of the held file see the shards. */
@@ -135,6 +137,7 @@ static void go_live(struct ledger *ledger)
 /* The backing refuses the first shard, since there is no file yet; go_live moves it. */
 void spool_start(void)
 {
+    blocked_at_start = member.registry->lock.holder_mask;
     shards_start(&live_backing);
     spool_after_fork();
 }
@@ -219,13 +222,20 @@ bool spool_flush(struct ledger *ledger, enum ending ending, int detail)
     return true;
 }
 
+/* A path that is left open must be repaired before other runs are added to it. An exec leaves one,
+ * since GCC takes it for a call that returns, and so does an exit from a signal handler. */
+static bool closes_every_path(enum ending ending)
+{
+    bool may_be_in_handler = member.registry->lock.holder_mask & ~blocked_at_start;
+    return (ending == ENDING_EXIT || ending == ENDING_UNLOAD) && !may_be_in_handler;
+}
+
 /* All counts must be in the shard, with no thread but this one adding to them. */
 static bool may_park(const struct shard *shard, enum ending ending)
 {
     return is_live && holding.earlier.summary.runs >= RUNS_BEFORE_PARKING &&
-           ending != ENDING_FLUSH && ending != ENDING_SIGNAL && ledger_is_new() &&
-           !stock_object_count() && shard && shard->mapped &&
-           (shard == shard_current() || !shard_is_used(shard)) &&
+           closes_every_path(ending) && ledger_is_new() && !stock_object_count() && shard &&
+           shard->mapped && (shard == shard_current() || !shard_is_used(shard)) &&
            shard_section_is_blank(&holding.scratch);
 }
 
@@ -247,37 +257,29 @@ bool spool_park(enum ending ending, int detail)
     else
         spool_release(&holding.names, true);
     log_verbose("parked the counters in %s", spool);
+    /* What may still run belongs to this run, whose largest count is in the file. */
     ledger_start_from((struct gcda_summary){.runs = 1, .sum_max = INT64_MAX});
     was_live = true;
     drop_holding(false);
     return true;
 }
 
-static void update(struct ledger *ledger)
+bool spool_declare_inheritance(struct ledger *ledger)
+{
+    if (!holding.is_parked || !ledger_is_new())
+        return true;
+    const struct tally *tallies = parked_tallies(holding.inheritance, &ledger->scratch);
+    if (tallies)
+        ledger_inherit(ledger, tallies);
+    return tallies != NULL;
+}
+
+void spool_update(struct ledger *ledger, bool may_reopen)
 {
     int error = is_live ? commit(ledger, ENDING_UNKNOWN, 0) : 0;
     if (error)
         report_failure(error);
-}
-
-bool spool_reset(struct ledger *ledger)
-{
-    const struct tally *inherited = NULL;
-    if (holding.is_parked && holding.inheritance.size) {
-        inherited = parked_tallies(holding.inheritance, &ledger->scratch);
-        if (!inherited)
-            return false;
-        holding.inheritance.size = 0; /* The ledger has it from now on. */
-    }
-    ledger_reset(ledger, inherited);
-    update(ledger);
-    return true;
-}
-
-void spool_resume(struct ledger *ledger)
-{
-    update(ledger);
-    if (!is_live && was_live && live_forget(false))
+    if (!is_live && was_live && may_reopen && live_forget(false))
         go_live(ledger);
 }
 

@@ -18,12 +18,13 @@ void spool_after_fork(void);
  * if this process must flush instead. */
 bool spool_park(enum ending ending, int detail);
 
-/* The ledger's memory may run out, and then these return false. */
+/* The ledger's memory may run out, and then these return false. The first is for each opening. */
+bool spool_declare_inheritance(struct ledger *ledger);
 bool spool_flush(struct ledger *ledger, enum ending ending, int detail);
-bool spool_reset(struct ledger *ledger);
 
-/* After a flush that expected the end: takes a file again, if it had given one back. */
-void spool_resume(struct ledger *ledger);
+/* Brings the file into line with the ledger, after a reset or a flush that expected the end. With
+ * `may_reopen`, it takes a file again if it had given one back. */
+void spool_update(struct ledger *ledger, bool may_reopen);
 
 void spool_stop(void);
 

@@ -42,6 +42,26 @@ define_test library_in_plain_host load_library gcc
 define_test library_in_instrumented_host load_library arctally gcc --coverage
 define_test library_in_libgcov_host load_library gcc --coverage
 
+# GCC's own call, for the assignment, reaches the local memset.
+test_library_with_its_own_memset() {
+    cat >own.c <<'END'
+static __attribute__((noinline)) void *memset(void *to, int byte, unsigned long size)
+{
+    for (volatile char *next = to; size--;)
+        *next++ = byte;
+    return to;
+}
+struct large { char bytes[20000]; };
+void clear(struct large *large) { *large = (struct large){0}; }
+void *fill(void *to, int byte, int size) { return memset(to, byte, size); }
+END
+    echo 'char room[20000]; void clear(void *); int main(void) { clear(room); }' >host.c
+    arctally gcc -O2 -w --coverage -fPIC -shared own.c -o own.so
+    gcc host.c ./own.so -o host
+    ./host
+    assert_calls 1 memset
+}
+
 test_program_that_uses_gs() {
     [[ $(uname -m) == x86_64 ]] || skip "there is no %gs"
     arctally --addressing=tls gcc -O2 --coverage -pthread "$DATA/threads/own_gs.c" -o app

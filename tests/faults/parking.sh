@@ -13,7 +13,7 @@ run_until_parked() { # COMMAND...
 }
 
 park_job() {
-    build_job
+    build_job 1
     run_until_parked ./job work
 }
 
@@ -83,15 +83,32 @@ test_failed_exec_counts_on() {
     assert_eq 12 "$(runs_of job.gcda)" runs
 }
 
-test_files_do_not_grow_with_runs() {
-    park_job
-    for _ in {1..20}; do
-        ./job work bad-exec work
-        ./job thread
-        ./job work
+# same_lines_as_direct_mode ARGUMENT...: after runs of ./app with no argument, each of these has 20.
+same_lines_as_direct_mode() {
+    local argument mode
+    arctally gcc --coverage "$FAULTS/open_paths.c" -o app
+    for mode in '' spool; do
+        for argument in '' "$@"; do
+            for _ in {1..20}; do ARCTALLY_DIR=$mode ./app "$argument"; done
+        done
+        [[ ! $mode ]] || deliver spool
+        gcov --stdout app-open_paths.gcda >"lines$mode"
+        rm app-open_paths.gcda
     done
-    assert_between 1 2 "$(find spool -name '*.dyn' | wc -l)" files
-    assert_delivers 90000
+    assert_same lines linesspool
+}
+
+define_test exec same_lines_as_direct_mode exec
+define_test exec_after_a_search same_lines_as_direct_mode search
+define_test exit_from_a_handler same_lines_as_direct_mode handler
+
+# After the exit has parked its file, each process counts a little more.
+test_files_do_not_grow_with_runs() {
+    arctally gcc --coverage "$FAULTS/open_paths.c" -o app
+    for _ in {1..100}; do ./app late; done
+    assert_between 1 4 "$(find spool -name '*.dyn' | wc -l)" files
+    deliver spool
+    assert_calls 200 write_late
 }
 
 test_merges_beside_running_processes() {
@@ -194,7 +211,7 @@ test_file_system_stops_mapping() {
 
 test_long_label() {
     local length
-    build_job
+    build_job 1
     for length in {1500..1900..50} 5000; do
         rm -rf spool ./*.gcda
         for _ in {1..11}; do ARCTALLY_LABEL=$(printf "%${length}d" 1) ./job work; done
