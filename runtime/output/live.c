@@ -139,14 +139,24 @@ struct move {
     bool is_empty;
 };
 
+/* At `address`, if that is not null. */
+static void *map_cell(int fd, uint64_t offset, void *address)
+{
+    size_t size = shard_geometry().size;
+    void *memory = mmap(address, size, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | (address ? MAP_FIXED : 0), fd, (off_t)offset);
+    if (memory != MAP_FAILED)
+        madvise(memory, size, MADV_RANDOM); /* Or the first count would bring in every page. */
+    return memory;
+}
+
 /* A failed mmap at a fixed address may leave nothing there, so the mapping is made elsewhere. */
 static int map_over(int fd, uint64_t offset, void *address)
 {
     size_t size = shard_geometry().size;
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    void *memory = map_cell(fd, offset, NULL);
     if (memory == MAP_FAILED)
         return errno;
-    madvise(memory, size, MADV_RANDOM); /* Or the first count would bring in every page. */
     /* UCX, which MPI libraries load, patches libc's mremap with one that drops the address. */
     if (syscall(SYS_mremap, memory, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) != -1)
         return 0;
@@ -315,8 +325,8 @@ static int resume(int fd, void *argument)
     /* A copy of the spool has lost the blocks that held only zeros. */
     bool has_blocks = (uint64_t)live.status.st_blocks * BLOCK >= offset + reserved;
     int error = has_blocks ? 0 : file_keep_reserved(fd, offset, reserved);
-    if (!error)
-        error = map_over(fd, offset, shard->counters);
+    if (!error && map_cell(fd, offset, shard->counters) == MAP_FAILED)
+        error = errno;
     if (!error)
         error = write_record(fd, argument);
     shard->mapped = !error;
