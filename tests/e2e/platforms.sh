@@ -31,6 +31,8 @@ on() {
         ;;
     *) fail "no platform is called $1" ;;
     esac
+    # qemu-user 7 now and then hangs a child that was forked beside a busy thread, without us too.
+    [[ ${runner[0]-} != qemu-* ]] || left_out=fork_during_flush
     "${@:2}"
 }
 
