@@ -21,8 +21,8 @@ public:
     /* Finds the shard, at the function's entry. */
     virtual rare_path enter(gimple_seq *code) = 0;
 
-    /* The variable that then holds it, if there is one. */
-    virtual tree shard() const = 0;
+    /* The variable that then holds it, where it can be handed over: see handover.h. */
+    virtual tree shard() const { return NULL_TREE; }
 
     virtual void add(gimple_seq *code, uint32_t word, tree amount) = 0;
     virtual void set_bits(gimple_seq *code, uint32_t word, tree bits) = 0;

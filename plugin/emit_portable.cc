@@ -95,8 +95,6 @@ public:
         return rare;
     }
 
-    tree shard() const override { return base; }
-
     void add(gimple_seq *code, uint32_t word, tree amount) override
     {
         update(code, load(code, base), word, PLUS_EXPR, amount);
@@ -117,32 +115,32 @@ public:
 
     rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) override
     {
-        tree start = load(code, base);
+        tree shard = load(code, base);
         rare_path rare = {
-            compute(code, LT_EXPR, update(code, start, word, MINUS_EXPR, amount), amount)};
+            compute(code, LT_EXPR, update(code, shard, word, MINUS_EXPR, amount), amount)};
         tree clock = variable("__arctally_clock", uint64_type_node);
         tree time = load(&rare.code, clock);
         store(&rare.code, clock, compute(&rare.code, PLUS_EXPR, time, word_constant(ticks)));
-        store(&rare.code, memory(start, word + 1), time);
+        store(&rare.code, memory(shard, word + 1), time);
         return rare;
     }
 
     rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) override
     {
-        tree start = load(code, base);
-        rare_path rare = {compute(code, NE_EXPR, load(code, memory(start, word)), value)};
-        call(&rare.code, start, word, value, miss);
+        tree shard = load(code, base);
+        rare_path rare = {compute(code, NE_EXPR, load(code, memory(shard, word)), value)};
+        call(&rare.code, shard, word, value, miss);
         return rare;
     }
 
     rare_path count_down(gimple_seq *code, uint32_t word, tree value, const char *sample) override
     {
-        tree start = load(code, base);
-        tree place = memory(start, word, integer_type_node, offsetof(abi_site, countdown));
+        tree shard = load(code, base);
+        tree place = memory(shard, word, integer_type_node, offsetof(abi_site, countdown));
         tree left = compute(code, MINUS_EXPR, load(code, place), integer_one_node);
         store(code, copy_node(place), left);
         rare_path rare = {compute(code, LT_EXPR, left, integer_zero_node)};
-        call(&rare.code, start, word, value, sample);
+        call(&rare.code, shard, word, value, sample);
         return rare;
     }
 
@@ -156,28 +154,28 @@ private:
         store(code, base, gimple_convert(code, ptr_type_node, address));
     }
 
-    tree memory(tree start, uint32_t word, tree type = uint64_type_node, size_t bytes = 0) const
+    tree memory(tree shard, uint32_t word, tree type = uint64_type_node, size_t bytes = 0) const
     {
         tree place =
-            build2(MEM_REF, type, start, build_int_cstu(alias_type, 8 * size_t(word) + bytes));
+            build2(MEM_REF, type, shard, build_int_cstu(alias_type, 8 * size_t(word) + bytes));
         TREE_THIS_VOLATILE(place) = TREE_THIS_NOTRAP(place) = 1;
         return place;
     }
 
     /* Returns what the word held. */
-    tree update(gimple_seq *code, tree start, uint32_t word, tree_code operation,
+    tree update(gimple_seq *code, tree shard, uint32_t word, tree_code operation,
                 tree operand) const
     {
-        tree before = load(code, memory(start, word));
-        store(code, memory(start, word), compute(code, operation, before, operand));
+        tree before = load(code, memory(shard, word));
+        store(code, memory(shard, word), compute(code, operation, before, operand));
         return before;
     }
 
-    static void call(gimple_seq *code, tree start, uint32_t word, tree value, const char *name)
+    static void call(gimple_seq *code, tree shard, uint32_t word, tree value, const char *name)
     {
         tree type =
             build_function_type_list(void_type_node, ptr_type_node, uint64_type_node, NULL_TREE);
-        tree site = compute(code, POINTER_PLUS_EXPR, start, size_int(8 * size_t(word)));
+        tree site = compute(code, POINTER_PLUS_EXPR, shard, size_int(8 * size_t(word)));
         gimple_seq_add_stmt(code, gimple_build_call(runtime_function(name, type), 2, site, value));
     }
 

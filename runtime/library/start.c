@@ -99,8 +99,7 @@ static void abandon_shards(void)
         else if (!shard->mapped)
             abandon(shard->counters, shard->reserved, is_idle);
         else if (is_idle) /* The mapping would keep the blocks of a file that has no name. */
-            (void)mmap(shard->counters, shard_geometry().size, PROT_READ | PROT_WRITE,
-                       MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+            shard_detach(shard);
     }
 }
 
