@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_DOCTOR_IMAGE_H
 #define ARCTALLY_DOCTOR_IMAGE_H
 
-#include "format/cursor.h"
+#include "base/cursor.h"
 
 #include <gelf.h>
 #include <sys/stat.h>

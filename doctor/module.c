@@ -5,8 +5,8 @@
 #include "cli/names.h"
 #include "format/abi.h"
 #include "format/dialect.h"
+#include "format/gcov_info.h"
 #include "format/notes.h"
-#include "runtime/libgcov/libgcov.h"
 
 #include <stdlib.h>
 #include <string.h>

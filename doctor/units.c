@@ -61,7 +61,7 @@ static bool is_of_toolchain(const char *name, const struct unit *unit)
            unit_option(unit, "-fmerge-all-constants -frounding-math") ||
            matches("*/@(libstdc++-v3|libgfortran|libgomp|libquadmath|libbacktrace|libsanitizer)/*",
                    unit->path) ||
-           (matches("@(runtime|lib/format|lib/store)/*", name) && unit_option(unit, "-fno-plt"));
+           (matches("@(runtime|lib)/*", name) && unit_option(unit, "-fno-plt"));
 }
 
 static enum language language_of_producer(const struct unit *unit)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/owed.h"
 
-#include "format/packed.h"
-#include "format/repair.h"
+#include "counts/packed.h"
+#include "counts/repair.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "mpi/share.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "cli/names.h"
-#include "format/checksum.h"
 #include "format/dyn.h"
 #include "profile/index.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "mpi/world.h"
 
+#include "base/writer.h"
 #include "cli/diag.h"
-#include "format/writer.h"
 
 #include <mpi.h>
 #include <stdlib.h>

@@ -6,8 +6,8 @@
 #ifndef ARCTALLY_MPI_WORLD_H
 #define ARCTALLY_MPI_WORLD_H
 
-#include "format/cursor.h"
-#include "format/scratch.h"
+#include "base/cursor.h"
+#include "base/scratch.h"
 
 struct world {
     unsigned rank, size;

@@ -13,13 +13,13 @@ namespace arctally {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 extern "C" {
+#include "base/checksum.h"
+#include "base/pages.h"
 #include "format/abi.h"
-#include "format/checksum.h"
 #include "format/gcno.h"
 #include "format/graph.h"
 #include "format/layout.h"
 #include "format/notes.h"
-#include "store/pages.h"
 }
 #pragma GCC diagnostic pop
 

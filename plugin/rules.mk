@@ -4,8 +4,8 @@
 PLUGIN := $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
 PLUGIN_OBJ := $(BUILD)/obj/plugin/$(TARGET)-$(TARGET_VERSION)
 PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
-PLUGIN_SOURCES := $(wildcard plugin/*.cc) lib/store/pages.c \
-	$(patsubst %,lib/format/%.c,checksum compress cursor dialect gcno graph notes scratch table writer)
+PLUGIN_SOURCES := $(wildcard plugin/*.cc) $(patsubst %,lib/base/%.c,checksum cursor pages scratch writer) \
+	$(patsubst %,lib/format/%.c,compress dialect gcno graph notes table)
 PLUGIN_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
 OBJCOPY ?= objcopy
 

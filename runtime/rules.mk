@@ -72,7 +72,8 @@ $(foreach folder,any static sanitizer shared,$(eval $(call runtime_compile,$(fol
 runtime_files = $(patsubst %,$(RUNTIME_OBJ)/any/%.c.o,$(1))
 
 RUNTIME_CORES := $(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o)
-$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output lib/format lib/store) \
+$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output lib/base lib/format \
+	lib/counts lib/store) \
 	$(call runtime_files,runtime/libgcov/absent)
 $(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
 $(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
@@ -84,8 +85,8 @@ $(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count ru
 # The parts have their own copies of the helpers that they use, which keep no state.
 RUNTIME_PARTS := $(RUNTIME_OBJ)/gcov-calls.o $(RUNTIME_OBJ)/gcov-stock.o
 $(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,runtime/libgcov/calls runtime/process/exec)
-$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_objects,any,lib/format) $(call runtime_files,\
-	runtime/libgcov/stock runtime/libgcov/profilers runtime/process/bytes lib/store/pages)
+$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_objects,any,lib/base lib/format) $(call runtime_files,\
+	runtime/libgcov/stock runtime/libgcov/profilers runtime/process/bytes)
 
 # The names of libc's functions that an executable hooks. $(1): the variant's flags.
 runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) $(1) -E -P \

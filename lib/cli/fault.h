@@ -3,9 +3,9 @@
 #ifndef ARCTALLY_CLI_FAULT_H
 #define ARCTALLY_CLI_FAULT_H
 
+#include "base/cursor.h"
 #include "cli/diag.h"
 #include "cli/json.h"
-#include "format/cursor.h"
 
 enum fault_kind {
     FAULT_NONE,

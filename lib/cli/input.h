@@ -3,8 +3,8 @@
 #ifndef ARCTALLY_CLI_INPUT_H
 #define ARCTALLY_CLI_INPUT_H
 
+#include "base/scratch.h"
 #include "cli/fault.h"
-#include "format/scratch.h"
 
 #include <sys/stat.h>
 

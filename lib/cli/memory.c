@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/memory.h"
 
-#include "store/pages.h"
+#include "base/pages.h"
 
 #include <stdarg.h>
 #include <stdio.h>

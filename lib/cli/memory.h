@@ -4,8 +4,8 @@
 #ifndef ARCTALLY_CLI_MEMORY_H
 #define ARCTALLY_CLI_MEMORY_H
 
+#include "base/scratch.h"
 #include "cli/diag.h"
-#include "format/scratch.h"
 
 #include <stdarg.h>
 #include <stddef.h>

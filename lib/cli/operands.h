@@ -7,7 +7,7 @@
 #ifndef ARCTALLY_CLI_OPERANDS_H
 #define ARCTALLY_CLI_OPERANDS_H
 
-#include "format/cursor.h"
+#include "base/cursor.h"
 
 struct operand {
     char *path;

@@ -6,7 +6,7 @@
 #ifndef ARCTALLY_FORMAT_COMPRESS_H
 #define ARCTALLY_FORMAT_COMPRESS_H
 
-#include "format/writer.h"
+#include "base/writer.h"
 
 void compress_write(struct writer *writer, struct span plain);
 

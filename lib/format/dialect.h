@@ -6,7 +6,7 @@
 #ifndef ARCTALLY_FORMAT_DIALECT_H
 #define ARCTALLY_FORMAT_DIALECT_H
 
-#include "format/cursor.h"
+#include "base/cursor.h"
 
 enum { OLDEST_GCC = 11 };
 

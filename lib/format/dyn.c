@@ -2,7 +2,7 @@
 /* The header and the records of a .dyn. */
 #include "format/dyn.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
 #include "format/segment.h"
 
 #include <string.h>

@@ -76,25 +76,6 @@ bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch);
 bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn,
                       struct scratch *scratch);
 
-struct dyn_object {
-    uint64_t id;
-    struct span table_bytes;
-    const struct table *table;
-    const char *gcda_path;
-    struct gcda_summary summary;
-    struct span packed; /* Checked, and repaired: see packed.h. */
-};
-
-/* The manifest's objects come first, in its order, whether they ran or not. */
-struct dyn_counts {
-    size_t object_count;
-    struct dyn_object *objects;
-};
-
-/* `manifest` is null if dyn->build is 0. Errors go to the cursor that opened the file. */
-bool dyn_read_counts(struct cursor *cursor, const struct dyn *dyn, const struct manifest *manifest,
-                     struct dyn_counts *counts, struct scratch *scratch);
-
 /* For writers. A file is a header and its finished record; dyn_write_header starts it. */
 
 enum { DYN_HEADER_SIZE = 40, DYN_MARK_SIZE = 8 };

@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_FORMAT_IDENTITY_H
 #define ARCTALLY_FORMAT_IDENTITY_H
 
-#include "format/writer.h"
+#include "base/writer.h"
 
 /* These numbers are stored. */
 enum ending {

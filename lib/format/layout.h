@@ -3,12 +3,14 @@
  *
  * The plugin writes layouts and derive.h reads them. All numbers are varints but the ids.
  *
- *     layout   LAYOUT_FORMAT, number of objects, the u64 id of each, records to the end
- *     record   words << 1 | LAYOUT_SLOT, target            or    words << 1, blob of a routine
- *     routine  number of nodes, number of chords, chords, a tree arc for each node from the last to
- * 1 chord    from << 2 | flags, to, [targets] tree arc distance to the parent node << 1 |
- * LAYOUT_TO_PARENT, targets target   signed distance from the last target's word << 2 | flags,
- * [object]
+ *     layout    LAYOUT_FORMAT, number of objects, the u64 id of each, records to the end
+ *     record    either: words << 1 | LAYOUT_SLOT, target
+ *               or:     words << 1, blob of a routine
+ *     routine   number of nodes, number of chords, the chords,
+ *               a tree arc for each node from the last to node 1
+ *     chord     from << 2 | flags, to, [targets]
+ *     tree arc  distance to the parent node << 1 | LAYOUT_TO_PARENT, targets
+ *     target    signed distance from the last target's word << 2 | flags, [object]
  *
  * Records take the block's words in order. A slot's words are GCC's own, from the target on, or one
  * abi_site. A routine is a function after inlining, as a flow graph in which only the chords have
@@ -16,6 +18,14 @@
  */
 #ifndef ARCTALLY_FORMAT_LAYOUT_H
 #define ARCTALLY_FORMAT_LAYOUT_H
+
+#include "base/cursor.h"
+
+/* A block of counters that the linker keeps together, with its layout. */
+struct counter_unit {
+    uint32_t first_word, words; /* Its place among a shard's counters. */
+    struct span layout;
+};
 
 enum { LAYOUT_FORMAT = 1 };
 

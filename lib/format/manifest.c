@@ -48,13 +48,13 @@ static void read_units(struct cursor *body, struct manifest *manifest, struct sc
 {
     manifest->counter_words = cursor_below(body, UINT32_MAX);
     manifest->unit_count = cursor_count(body);
-    manifest->units = SCRATCH_ARRAY(scratch, struct derive_unit, manifest->unit_count);
+    manifest->units = SCRATCH_ARRAY(scratch, struct counter_unit, manifest->unit_count);
     if (!manifest->units) {
         cursor_fail(body, "out of memory");
         return;
     }
     for (size_t i = 0; i < manifest->unit_count; i++) {
-        struct derive_unit *unit = &manifest->units[i];
+        struct counter_unit *unit = &manifest->units[i];
         unit->first_word = cursor_below(body, manifest->counter_words + 1);
         unit->words = cursor_below(body, manifest->counter_words + 1 - unit->first_word);
         unit->layout = cursor_blob(body);

@@ -6,7 +6,7 @@
 #ifndef ARCTALLY_FORMAT_MANIFEST_H
 #define ARCTALLY_FORMAT_MANIFEST_H
 
-#include "format/derive.h"
+#include "format/layout.h"
 #include "format/table.h"
 
 #define MANIFEST_MAGIC "\211arcBLD\n"
@@ -22,7 +22,7 @@ struct manifest {
     uint64_t *object_ids;
     struct span *table_bytes;
     struct table *tables; /* Checked. Not needed for writing. */
-    struct derive_unit *units;
+    struct counter_unit *units;
 };
 
 /* Checks the whole file that the cursor covers. */

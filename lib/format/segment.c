@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "format/segment.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
 
 #include <string.h>
 

@@ -8,7 +8,7 @@
 #ifndef ARCTALLY_FORMAT_SEGMENT_H
 #define ARCTALLY_FORMAT_SEGMENT_H
 
-#include "format/writer.h"
+#include "base/writer.h"
 
 enum { SEGMENT_MAGIC_SIZE = 8, SEGMENT_END = 0 };
 

@@ -9,8 +9,8 @@
 #ifndef ARCTALLY_FORMAT_TABLE_H
 #define ARCTALLY_FORMAT_TABLE_H
 
+#include "base/writer.h"
 #include "format/tally.h"
-#include "format/writer.h"
 
 struct table {
     uint32_t gcov_version, stamp, checksum; /* The header of the .gcda. */

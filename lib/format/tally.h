@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* The counts of one object, as GCC defines them, and the rules for combining two such sets.
+/* The counts of one object, as GCC defines them for a .gcda.
  *
  * A tally is what the runtime derives, what files store and what the commands add up. Its words are
- * ordered by kind, then by function, so each rule covers one range. Its memory comes from the
- * scratch that is passed in; a function returns false when that runs out. Async-signal-safe. */
+ * ordered by kind, then by function, so each rule of counts/combine.h covers one range. Its memory
+ * comes from the scratch that is passed in; a function returns false when that runs out.
+ * Async-signal-safe. */
 #ifndef ARCTALLY_FORMAT_TALLY_H
 #define ARCTALLY_FORMAT_TALLY_H
 
-#include "format/scratch.h"
+#include "base/scratch.h"
 
 #include <stdint.h>
 
@@ -76,40 +77,26 @@ static inline int64_t count_add(int64_t a, int64_t b)
     return sum;
 }
 
-/* What a word of this kind holds after a and b have been combined. */
-static inline int64_t count_combine(unsigned kind, int64_t a, int64_t b)
-{
-    if (counter_is_sum(kind))
-        return count_add(a, b);
-    if (kind == COUNTER_FIRST_RUN)
-        return a == 0 || (b != 0 && b < a) ? b : a;
-    return a | b;
-}
-
 /* The words, made on first use. */
 int64_t *tally_words(struct tally *tally, struct scratch *scratch);
+
+/* Makes room for `more` values. */
+bool tally_reserve_values(struct tally *tally, size_t more, struct scratch *scratch);
 
 /* Adds a value in any order. Call tally_normalise before anything else reads the values. */
 bool tally_append(struct tally *tally, struct tally_value value, struct scratch *scratch);
 void tally_normalise(struct tally *tally);
 
+/* The order of a normal tally's values. */
+static inline bool tally_value_precedes(const struct tally_value *a, const struct tally_value *b)
+{
+    return a->word != b->word ? a->word < b->word : a->value < b->value;
+}
+
 /* The values of the site at `word`; their number goes to `count`. */
 struct tally_value *tally_site(const struct tally *tally, uint32_t word, size_t *count);
 
-/* into += from, by each kind's rule. Sums saturate, and values are the exact union. Both are normal
- * and of one shape. Adding to an empty tally makes a copy. */
-bool tally_add(struct tally *into, const struct tally *from, struct scratch *scratch);
-
-/* What `now` has over `before`: empty if they are equal. Sums and values may come out negative,
- * which repair.h puts right. The other kinds are as in `now`, since combining them twice is
- * harmless. */
-bool tally_subtract(struct tally *difference, const struct tally *now, const struct tally *before,
-                    struct scratch *scratch);
-
 bool tally_is_empty(const struct tally *tally);
-
-/* The largest arc counter, from which GCC's sum_max is made. */
-int64_t tally_largest_arc(const struct tally *tally);
 
 /* Sorts by word, then value, in place. */
 void tally_sort_values(struct tally_value *values, size_t count);

@@ -7,8 +7,8 @@
 #ifndef ARCTALLY_FORMAT_TRAILER_H
 #define ARCTALLY_FORMAT_TRAILER_H
 
+#include "base/writer.h"
 #include "format/dialect.h"
-#include "format/writer.h"
 
 enum trailer_state {
     TRAILER_NONE,   /* There is none, or libgcov has written over it. */

@@ -2,7 +2,7 @@
 #include "profile/dpi.h"
 
 #include "cli/memory.h"
-#include "format/packed.h"
+#include "counts/packed.h"
 #include "format/segment.h"
 
 enum { VERSION = 1 };

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/index.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
-#include "format/checksum.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/object.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
-#include "format/checksum.h"
-#include "format/packed.h"
+#include "counts/packed.h"
 #include "profile/index.h"
 
 #include <string.h>

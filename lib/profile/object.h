@@ -5,6 +5,7 @@
 #ifndef ARCTALLY_PROFILE_OBJECT_H
 #define ARCTALLY_PROFILE_OBJECT_H
 
+#include "counts/combine.h"
 #include "format/gcda.h"
 
 struct object {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/reader.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
-#include "format/checksum.h"
-#include "format/dyn.h"
+#include "counts/dyn_counts.h"
 #include "format/gcno.h"
 #include "profile/dpi.h"
 #include "store/file.h"

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/receipts.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/walk.h"
-#include "format/checksum.h"
 #include "format/dyn.h"
 #include "format/segment.h"
 #include "profile/reader.h"

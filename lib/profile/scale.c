@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/scale.h"
 
-#include "format/repair.h"
+#include "counts/repair.h"
 
 static int64_t scaled(int64_t count, struct ratio ratio)
 {

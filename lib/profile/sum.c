@@ -2,7 +2,7 @@
 #include "profile/sum.h"
 
 #include "cli/memory.h"
-#include "format/packed.h"
+#include "counts/packed.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,8 +6,8 @@
 #ifndef ARCTALLY_STORE_FILE_H
 #define ARCTALLY_STORE_FILE_H
 
-#include "format/cursor.h"
-#include "format/scratch.h"
+#include "base/cursor.h"
+#include "base/scratch.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "store/path.h"
 
-#include "format/writer.h"
+#include "base/writer.h"
 
 #include <limits.h>
 #include <string.h>

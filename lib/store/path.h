@@ -6,7 +6,7 @@
 #ifndef ARCTALLY_STORE_PATH_H
 #define ARCTALLY_STORE_PATH_H
 
-#include "format/scratch.h"
+#include "base/scratch.h"
 
 #include <stdint.h>
 

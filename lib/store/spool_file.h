@@ -13,8 +13,8 @@
 #ifndef ARCTALLY_STORE_SPOOL_FILE_H
 #define ARCTALLY_STORE_SPOOL_FILE_H
 
-#include "format/cursor.h"
-#include "format/scratch.h"
+#include "base/cursor.h"
+#include "base/scratch.h"
 
 /* Where idle files of one kind lie. */
 struct spool_shelf {

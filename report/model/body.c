@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* From the counters of one copy of a function to the counts and places of its blocks. */
-#include "format/flow.h"
+#include "counts/flow.h"
 #include "report/model/adding.h"
 
 #include <string.h>

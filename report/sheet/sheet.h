@@ -7,9 +7,9 @@
 #ifndef ARCTALLY_REPORT_SHEET_H
 #define ARCTALLY_REPORT_SHEET_H
 
+#include "base/scratch.h"
 #include "cli/diag.h"
 #include "cli/words.h"
-#include "format/scratch.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -59,13 +59,13 @@ size_t module_unit_count(void)
     return ((uintptr_t)units_stop - (uintptr_t)units_start) / sizeof *units_start;
 }
 
-struct derive_unit module_unit(size_t index)
+struct counter_unit module_unit(size_t index)
 {
     const struct abi_unit *unit = &units_start[index];
     uintptr_t offset = follow(&unit->counters) - (uintptr_t)counters_start;
-    return (struct derive_unit){(uint32_t)(offset / sizeof(uint64_t)),
-                                unit->words,
-                                {(const uint8_t *)follow(&unit->layout), unit->layout_size}};
+    return (struct counter_unit){(uint32_t)(offset / sizeof(uint64_t)),
+                                 unit->words,
+                                 {(const uint8_t *)follow(&unit->layout), unit->layout_size}};
 }
 
 uint64_t *module_counters(void)
@@ -104,7 +104,7 @@ const char *module_directory(void)
 static bool prepare(struct derivation *derivation, struct scratch *scratch)
 {
     size_t unit_count = module_unit_count(), object_count = module_object_count();
-    struct derive_unit *units = SCRATCH_ARRAY(scratch, struct derive_unit, unit_count);
+    struct counter_unit *units = SCRATCH_ARRAY(scratch, struct counter_unit, unit_count);
     uint64_t *ids = SCRATCH_ARRAY(scratch, uint64_t, object_count);
     struct tally *tallies = SCRATCH_ARRAY(scratch, struct tally, object_count);
     if (!units || !ids || !tallies)
@@ -164,7 +164,7 @@ void module_clear_bits(void)
 {
     for (const struct shard *shard = shards_first(); shard; shard = shard->next)
         for (size_t i = 0; i < module_unit_count(); i++) {
-            struct derive_unit unit = module_unit(i);
+            struct counter_unit unit = module_unit(i);
             derive_clear_bits(&unit, shard->counters);
         }
 }

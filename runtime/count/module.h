@@ -5,7 +5,7 @@
 #ifndef ARCTALLY_RUNTIME_COUNT_MODULE_H
 #define ARCTALLY_RUNTIME_COUNT_MODULE_H
 
-#include "format/derive.h"
+#include "counts/derive.h"
 
 /* Objects that the plugin compiled, in link order. Those from stock GCC are not among them. */
 size_t module_object_count(void);
@@ -13,7 +13,7 @@ uint64_t module_object_id(size_t index);
 struct span module_object_table(size_t index);
 
 size_t module_unit_count(void);
-struct derive_unit module_unit(size_t index);
+struct counter_unit module_unit(size_t index);
 
 /* The counter section itself. */
 uint64_t *module_counters(void);

@@ -9,7 +9,7 @@
 #ifndef ARCTALLY_RUNTIME_COUNT_SHARD_H
 #define ARCTALLY_RUNTIME_COUNT_SHARD_H
 
-#include "format/scratch.h"
+#include "base/scratch.h"
 
 #include <stdbool.h>
 #include <stddef.h>

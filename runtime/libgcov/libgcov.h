@@ -3,35 +3,9 @@
 #ifndef ARCTALLY_RUNTIME_LIBGCOV_LIBGCOV_H
 #define ARCTALLY_RUNTIME_LIBGCOV_LIBGCOV_H
 
-#include <stdint.h>
+#include "format/gcov_info.h"
+
 #include <sys/types.h>
-
-struct gcov_counters {
-    uint32_t count;
-    int64_t *values;
-};
-
-struct gcov_function {
-    const struct gcov_info *owner;
-    uint32_t ident, lineno_checksum, cfg_checksum;
-    struct gcov_counters counters[]; /* One for each kind that the object has. */
-};
-
-struct gcov_info {
-    uint32_t version;
-    struct gcov_info *next; /* Left to the runtime. */
-    uint32_t stamp;
-    uint32_t checksum; /* Padding in GCC 11. */
-    const char *gcda_path;
-    /* One for each kind that this GCC knows, null if the object lacks it. gcov_functions follows.
-     */
-    void (*merge[])(int64_t *, unsigned);
-};
-
-struct gcov_functions {
-    uint32_t count;
-    const struct gcov_function *const *each;
-};
 
 /* GCC gives a top-N site three words, and leaves their use to the runtime. */
 enum { GCOV_SITE_WORDS = 3, GCOV_SITE_VALUES = 32 };

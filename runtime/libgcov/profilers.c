@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* The value profilers that stock GCC's code calls. Each has a plain and an atomic form. */
+#include "base/pages.h"
 #include "runtime/libgcov/libgcov.h"
-#include "store/pages.h"
 
 #include <errno.h>
 #include <stdbool.h>

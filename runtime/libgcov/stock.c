@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/libgcov/stock.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
+#include "base/pages.h"
 #include "format/dialect.h"
 #include "format/table.h"
 #include "runtime/libgcov/libgcov.h"
 #include "runtime/process/log.h"
-#include "store/pages.h"
 
 #include <string.h>
 

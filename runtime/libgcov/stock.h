@@ -8,7 +8,7 @@
 #ifndef ARCTALLY_RUNTIME_LIBGCOV_STOCK_H
 #define ARCTALLY_RUNTIME_LIBGCOV_STOCK_H
 
-#include "format/cursor.h"
+#include "base/cursor.h"
 #include "format/tally.h"
 
 struct stock_object {

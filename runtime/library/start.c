@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* The start and end of a shared library. It hooks nothing and installs no signal handler. */
+#include "base/pages.h"
 #include "runtime/count/module.h"
 #include "runtime/count/shard.h"
 #include "runtime/libgcov/stock.h"
@@ -8,7 +9,6 @@
 #include "runtime/process/process.h"
 #include "runtime/process/registry.h"
 #include "runtime/process/settings.h"
-#include "store/pages.h"
 
 #include <errno.h>
 #include <pthread.h>

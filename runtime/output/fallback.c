@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/output/fallback.h"
 
-#include "format/packed.h"
+#include "counts/packed.h"
 #include "runtime/output/origin.h"
 #include "runtime/output/shelter.h"
 #include "runtime/process/log.h"

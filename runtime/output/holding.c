@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/output/holding.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
+#include "base/pages.h"
 #include "runtime/count/module.h"
 #include "runtime/output/origin.h"
 #include "runtime/process/log.h"
 #include "store/file.h"
-#include "store/pages.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,7 +36,7 @@ static int write_manifest(const char *path, uint64_t build, struct scratch *scra
         .unit_count = module_unit_count(),
         .object_ids = SCRATCH_ARRAY(scratch, uint64_t, module_object_count()),
         .table_bytes = SCRATCH_ARRAY(scratch, struct span, module_object_count()),
-        .units = SCRATCH_ARRAY(scratch, struct derive_unit, module_unit_count()),
+        .units = SCRATCH_ARRAY(scratch, struct counter_unit, module_unit_count()),
     };
     if (!manifest.object_ids || !manifest.table_bytes || !manifest.units)
         return ENOMEM;

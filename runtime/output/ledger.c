@@ -3,10 +3,10 @@
  * memory does not grow with the flushes, and the only flush of a short run copies nothing. */
 #include "runtime/output/ledger.h"
 
-#include "format/repair.h"
+#include "base/pages.h"
+#include "counts/repair.h"
 #include "runtime/count/module.h"
 #include "runtime/libgcov/stock.h"
-#include "store/pages.h"
 
 static const struct tally nothing;
 

@@ -6,6 +6,7 @@
 #ifndef ARCTALLY_RUNTIME_OUTPUT_LEDGER_H
 #define ARCTALLY_RUNTIME_OUTPUT_LEDGER_H
 
+#include "counts/combine.h"
 #include "format/gcda.h"
 
 /* The object's total is now - at_reset + before_reset. No pointer is null. */

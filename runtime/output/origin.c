@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/output/origin.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
 #include "runtime/count/module.h"
 #include "runtime/process/log.h"
 #include "runtime/process/settings.h"
@@ -137,7 +137,7 @@ uint64_t origin_build(void)
     for (size_t i = 0; i < module_object_count(); i++)
         sum = with_number(sum, module_object_id(i));
     for (size_t i = 0; !linker_build_id.size && i < module_unit_count(); i++) {
-        struct derive_unit unit = module_unit(i);
+        struct counter_unit unit = module_unit(i);
         sum = checksum_after(with_number(sum, unit.first_word), unit.layout);
     }
     return sum ? sum : 1;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/output/record.h"
 
-#include "format/packed.h"
+#include "counts/packed.h"
 #include "runtime/count/module.h"
 
 /* Makes room for every account, and starts with the earlier extras. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/output/shelter.h"
 
-#include "store/pages.h"
+#include "base/pages.h"
 
 #include <errno.h>
 #include <sched.h>

@@ -6,6 +6,7 @@
  * several runs, a process with one thread parks it instead, and the next counts on in place. */
 #include "runtime/output/spool.h"
 
+#include "base/pages.h"
 #include "runtime/count/module.h"
 #include "runtime/count/values.h"
 #include "runtime/libgcov/stock.h"
@@ -17,7 +18,6 @@
 #include "runtime/process/log.h"
 #include "runtime/process/registry.h"
 #include "runtime/process/settings.h"
-#include "store/pages.h"
 #include "store/path.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/process/log.h"
 
-#include "format/checksum.h"
+#include "base/checksum.h"
 #include "runtime/process/machine.h"
 #include "runtime/process/registry.h"
 #include "runtime/process/settings.h"

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/process/registry.h"
 
+#include "base/pages.h"
 #include "runtime/process/machine.h"
-#include "store/pages.h"
 
 #include <link.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/program/stacks.h"
 
+#include "base/pages.h"
 #include "runtime/process/machine.h"
 #include "runtime/process/settings.h"
 #include "runtime/program/hooks.h"
-#include "store/pages.h"
 
 #include <sys/mman.h>
 #include <sys/syscall.h>

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/program/threads.h"
 
+#include "base/pages.h"
 #include "runtime/count/shard.h"
 #include "runtime/process/log.h"
 #include "runtime/process/machine.h"
 #include "runtime/process/registry.h"
 #include "runtime/program/hooks.h"
 #include "runtime/program/stacks.h"
-#include "store/pages.h"
 
 #include <errno.h>
 

@@ -2,8 +2,8 @@
 /* The input is a .dyn, and then its manifest. */
 #include "tests/fuzz/fuzz.h"
 
-#include "format/checksum.h"
-#include "format/dyn.h"
+#include "base/checksum.h"
+#include "counts/dyn_counts.h"
 #include "format/segment.h"
 
 #include <string.h>

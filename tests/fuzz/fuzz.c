@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "tests/fuzz/fuzz.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "dump/schema.h"
 #include "dump/text.h"
-#include "format/checksum.h"
 #include "format/segment.h"
 #include "merge/exclude.h"
 #include "profile/dpi.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Stands in for format/scratch.c, with an allocation for each piece, so that ASan sees their ends.
+/* Stands in for base/scratch.c, with an allocation for each piece, so that ASan sees their ends.
  */
-#include "format/scratch.h"
+#include "base/scratch.h"
 
 #include "cli/memory.h"
 

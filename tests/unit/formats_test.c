@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* .gcda, .dyn and .dpi files: what is written is read back, and no damage goes unnoticed. */
+#include "counts/dyn_counts.h"
 #include "tests/unit/sample.h"
 
 #include "cli/memory.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Each way to add packed tallies must agree with tally_add. */
-#include "format/packed.h"
-#include "store/pages.h"
+#include "base/pages.h"
+#include "counts/packed.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "store/pages.h"
+#include "base/pages.h"
 #include "store/path.h"
 
 #include <setjmp.h>

@@ -15,7 +15,7 @@ namespace arctally
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 extern "C" {
-#include "format/derive.h"
+#include "counts/derive.h"
 }
 #pragma GCC diagnostic pop
 } // namespace arctally
@@ -90,7 +90,7 @@ std::vector<int64_t> derive(const counted &given)
     tally sums = {};
     for (unsigned kind = 1; kind <= COUNTER_KINDS; kind++)
         sums.shape.start[kind] = counter_count;
-    const derive_unit unit = {0, uint32_t(given.shard.size()), span_of(given.layout)};
+    const counter_unit unit = {0, uint32_t(given.shard.size()), span_of(given.layout)};
     derivation work = {&unit, 1, &object_id, &sums, 1, &memory, nullptr, nullptr, nullptr};
     const struct derive_shard shard = {given.shard.data(), given.shard.size(), {}, nullptr};
     std::vector<int64_t> result;

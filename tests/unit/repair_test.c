@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Walks at random through random functions, stops anywhere, and holds the repair to the truth. */
-#include "format/flow.h"
-#include "format/repair.h"
-#include "store/pages.h"
+#include "base/pages.h"
+#include "counts/flow.h"
+#include "counts/repair.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,8 +2,8 @@
 #include "tests/unit/sample.h"
 
 #include "cli/memory.h"
+#include "counts/packed.h"
 #include "format/dyn.h"
-#include "format/packed.h"
 #include "profile/dpi.h"
 #include "profile/reader.h"
 

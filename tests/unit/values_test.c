@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A top-N site driven as compiled code drives it, and read back as a flush reads it. */
+#include "base/pages.h"
+#include "counts/site.h"
 #include "format/abi.h"
-#include "format/site.h"
 #include "runtime/count/shard.h"
 #include "runtime/count/target.h"
 #include "runtime/count/thread.h"
-#include "store/pages.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

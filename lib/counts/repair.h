@@ -10,9 +10,10 @@
  *
  * Tallies are normal and of the table's shape, and need not be trusted. These return false when
  * memory has run out, and leave nothing in the scratch. Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_REPAIR_H
-#define ARCTALLY_FORMAT_REPAIR_H
+#ifndef ARCTALLY_COUNTS_REPAIR_H
+#define ARCTALLY_COUNTS_REPAIR_H
 
+#include "counts/combine.h"
 #include "format/table.h"
 
 /* For the counts of whole runs: leads each open path to an exit, through code that has run where

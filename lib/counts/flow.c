@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Peels the tree from its leaves: a node with one unknown arc gives that arc its surplus. */
-#include "format/flow.h"
+#include "counts/flow.h"
 
 struct node {
     uint64_t surplus;  /* In less out, over the known arcs. Wrapping keeps it exact. */

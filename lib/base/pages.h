@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Memory straight from the kernel. Async-signal-safe. */
-#ifndef ARCTALLY_STORE_PAGES_H
-#define ARCTALLY_STORE_PAGES_H
+#ifndef ARCTALLY_BASE_PAGES_H
+#define ARCTALLY_BASE_PAGES_H
 
-#include "format/scratch.h"
+#include "base/scratch.h"
 
 /* Zeroed private pages that cost nothing until they are touched, or null. */
 void *pages_get(size_t size);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-#include "format/balance.h"
+#include "counts/balance.h"
 
 /* What a step costs. The order says which untruth is the smaller. */
 enum {

@@ -7,16 +7,12 @@
  *
  * Call derive_shard for each shard, then derive_finish once. The result is raw: a thread that was
  * stopped in mid-function leaves it unbalanced, and some counts may be negative. */
-#ifndef ARCTALLY_FORMAT_DERIVE_H
-#define ARCTALLY_FORMAT_DERIVE_H
+#ifndef ARCTALLY_COUNTS_DERIVE_H
+#define ARCTALLY_COUNTS_DERIVE_H
 
-#include "format/cursor.h"
-#include "format/tally.h"
-
-struct derive_unit {
-    uint32_t first_word, words; /* Its place among a shard's counters. */
-    struct span layout;
-};
+#include "base/cursor.h"
+#include "counts/combine.h"
+#include "format/layout.h"
 
 /* Both parts are aligned to 8 bytes, in the byte order of this machine. A site finds its table by
  * distance, so a copy of a shard must keep the two parts as far apart as they were. */
@@ -32,7 +28,7 @@ enum { DERIVE_PAGE_WORDS = 512 };
 
 /* The caller fills in all but the last two members. */
 struct derivation {
-    const struct derive_unit *units;
+    const struct counter_unit *units;
     size_t unit_count;
     const uint64_t *object_ids;
     struct tally *tallies; /* One for each object, with its shape set. */
@@ -54,6 +50,6 @@ bool derive_finish(struct derivation *derivation);
 bool derive_are_zero(const struct derive_shard *shard, size_t first, size_t count);
 
 /* Zeroes the counters that combine by `or`, which cannot be reset by subtraction. */
-void derive_clear_bits(const struct derive_unit *unit, uint64_t *counters);
+void derive_clear_bits(const struct counter_unit *unit, uint64_t *counters);
 
 #endif

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* From an opened .dyn to the counts of each object: the finished runs, plus the live one. */
-#include "format/dyn.h"
+#include "counts/dyn_counts.h"
 
-#include "format/packed.h"
-#include "format/repair.h"
+#include "counts/derive.h"
+#include "counts/packed.h"
+#include "counts/repair.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-#include "format/repair.h"
+#include "counts/repair.h"
 
-#include "format/balance.h"
+#include "counts/balance.h"
 
 /* The count of a site's block, where the graph does not tell it. */
 enum { UNKNOWN = -1 };

@@ -4,10 +4,10 @@
  * Raising them to zero leaves some blocks with a surplus, and others with a lack. Each surplus is
  * sent to the nearest lack: counts rise on the arcs that it follows, and fall on those that it runs
  * against. So the pieces of one open path join up into one whole path. Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_BALANCE_H
-#define ARCTALLY_FORMAT_BALANCE_H
+#ifndef ARCTALLY_COUNTS_BALANCE_H
+#define ARCTALLY_COUNTS_BALANCE_H
 
-#include "format/flow.h"
+#include "counts/flow.h"
 
 enum balance_rule {
     /* Counts may rise. A loop that has run but was never entered also gets a way in and out. */

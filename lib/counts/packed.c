@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Words are pairs of a step, at least 1, and a count; a step of 0 ends them. Values fill the rest,
  * as triples of a step to the site's word, the value and its count. */
-#include "format/packed.h"
+#include "counts/packed.h"
 
 /* The place of the word after the one at `place`, counting from 1, or 0 at the end. */
 static uint32_t next_place(struct cursor *cursor, const struct tally_shape *shape, uint32_t place)

@@ -2,8 +2,8 @@
 /* The count of every arc and block of a function, from its arc counters, as GCC solves them.
  *
  * Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_FLOW_H
-#define ARCTALLY_FORMAT_FLOW_H
+#ifndef ARCTALLY_COUNTS_FLOW_H
+#define ARCTALLY_COUNTS_FLOW_H
 
 #include "format/graph.h"
 

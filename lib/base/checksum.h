@@ -3,10 +3,10 @@
  *
  * Damage within one aligned group of eight bytes always changes it, and other damage does but for
  * chance. It is no defence against forgery. The same on every machine. Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_CHECKSUM_H
-#define ARCTALLY_FORMAT_CHECKSUM_H
+#ifndef ARCTALLY_BASE_CHECKSUM_H
+#define ARCTALLY_BASE_CHECKSUM_H
 
-#include "format/cursor.h"
+#include "base/cursor.h"
 
 /* Covers several pieces, when each call is given the result of the one before. */
 uint64_t checksum_after(uint64_t earlier, struct span span);

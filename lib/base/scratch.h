@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Memory that is taken piece by piece and given back all at once.
  *
- * Nothing in lib/format allocates by itself: the caller passes a scratch, and owns what comes out
+ * No codec allocates by itself: the caller passes a scratch, and owns what comes out
  * of it. A scratch belongs to one thread. It is as async-signal-safe as its source. */
-#ifndef ARCTALLY_FORMAT_SCRATCH_H
-#define ARCTALLY_FORMAT_SCRATCH_H
+#ifndef ARCTALLY_BASE_SCRATCH_H
+#define ARCTALLY_BASE_SCRATCH_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,7 +14,7 @@ struct scratch_source {
     void (*put)(void *memory, size_t size);
 };
 
-/* Start with {.source = ...}; store/pages.h has the usual source. */
+/* Start with {.source = ...}; base/pages.h has the usual source. */
 struct scratch {
     const struct scratch_source *source;
     struct scratch_chunk *first, *current;

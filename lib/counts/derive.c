@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-#include "format/derive.h"
+#include "counts/derive.h"
 
+#include "counts/site.h"
 #include "format/abi.h"
 #include "format/layout.h"
-#include "format/site.h"
 
 /* A first-run time is a stamp, then the target's place among those that share the stamp. */
 enum { PLACE_BITS = 16 };
@@ -221,7 +221,7 @@ struct record {
 };
 
 /* Start with zeros. */
-static bool next_record(struct cursor *cursor, const struct derive_unit *unit,
+static bool next_record(struct cursor *cursor, const struct counter_unit *unit,
                         struct record *record)
 {
     if (!cursor_left(cursor))
@@ -241,7 +241,7 @@ static bool next_record(struct cursor *cursor, const struct derive_unit *unit,
 }
 
 static bool derive_unit(struct derivation *derivation, const struct derive_shard *shard,
-                        const struct derive_unit *unit)
+                        const struct counter_unit *unit)
 {
     const uint64_t *counters = shard->counters + unit->first_word;
     if (derive_are_zero(shard, unit->first_word, unit->words))
@@ -268,7 +268,7 @@ bool derive_shard(struct derivation *derivation, const struct derive_shard *shar
     if (!derivation->work && !start_work(derivation))
         return false;
     for (size_t i = 0; i < derivation->unit_count; i++) {
-        const struct derive_unit *unit = &derivation->units[i];
+        const struct counter_unit *unit = &derivation->units[i];
         if ((uint64_t)unit->first_word + unit->words > shard->words) {
             derivation->error = "a block of counters lies outside its shard";
             return false;
@@ -307,7 +307,7 @@ bool derive_finish(struct derivation *derivation)
     return true;
 }
 
-void derive_clear_bits(const struct derive_unit *unit, uint64_t *counters)
+void derive_clear_bits(const struct counter_unit *unit, uint64_t *counters)
 {
     struct cursor cursor = cursor_over(unit->layout);
     read_head(&cursor);

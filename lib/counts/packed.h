@@ -2,11 +2,11 @@
 /* A tally as files store it: only what is not zero. An empty tally takes no bytes.
  *
  * Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_PACKED_H
-#define ARCTALLY_FORMAT_PACKED_H
+#ifndef ARCTALLY_COUNTS_PACKED_H
+#define ARCTALLY_COUNTS_PACKED_H
 
-#include "format/tally.h"
-#include "format/writer.h"
+#include "base/writer.h"
+#include "counts/combine.h"
 
 /* The tally is normal. Equal tallies give equal bytes. */
 void packed_write(struct writer *writer, const struct tally *tally);

@@ -2,11 +2,11 @@
 /* A growing buffer of encoded bytes: the counterpart of cursor.h.
  *
  * Running out of memory is sticky: later writes do nothing, and the caller checks `failed` once. */
-#ifndef ARCTALLY_FORMAT_WRITER_H
-#define ARCTALLY_FORMAT_WRITER_H
+#ifndef ARCTALLY_BASE_WRITER_H
+#define ARCTALLY_BASE_WRITER_H
 
-#include "format/cursor.h"
-#include "format/scratch.h"
+#include "base/cursor.h"
+#include "base/scratch.h"
 
 /* Start with {.scratch = ...}. Setting `size` to 0 reuses the buffer. */
 struct writer {

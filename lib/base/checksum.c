@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-#include "format/checksum.h"
+#include "base/checksum.h"
 
 /* The fractions of the golden ratio and of the square root of 3. Both are odd. */
 #define SPREAD UINT64_C(0x9e3779b97f4a7c15)

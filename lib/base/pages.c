@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-#include "store/pages.h"
+#include "base/pages.h"
 
 #include <sys/mman.h>
 

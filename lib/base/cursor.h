@@ -3,8 +3,8 @@
  *
  * Every read is bounds-checked. The first error sticks, with its offset; after it reads give zeros
  * and nothing is left, so a decoder can check once at its end. Async-signal-safe. */
-#ifndef ARCTALLY_FORMAT_CURSOR_H
-#define ARCTALLY_FORMAT_CURSOR_H
+#ifndef ARCTALLY_BASE_CURSOR_H
+#define ARCTALLY_BASE_CURSOR_H
 
 #include <stdbool.h>
 #include <stddef.h>
