@@ -16,4 +16,11 @@ static inline uint64_t checksum(struct span span)
     return checksum_after(0, span);
 }
 
+/* Covers a number in this machine's byte order. */
+static inline uint64_t checksum_number(uint64_t earlier, uint64_t number)
+{
+    struct span bytes = {(const uint8_t *)&number, sizeof number};
+    return checksum_after(earlier, bytes);
+}
+
 #endif

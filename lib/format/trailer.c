@@ -142,3 +142,22 @@ bool trailer_next_entry(struct cursor *entries, uint64_t *tag, struct span *body
     *body = cursor_blob(entries);
     return !entries->error;
 }
+
+void trailer_add_number(struct writer *entries, enum trailer_tag tag, uint64_t number)
+{
+    writer_varint(entries, tag);
+    writer_varint(entries, sizeof number);
+    writer_u64(entries, number);
+}
+
+uint64_t trailer_epoch(struct span entries)
+{
+    struct cursor cursor = cursor_over(entries);
+    uint64_t tag;
+    for (struct span body; trailer_next_entry(&cursor, &tag, &body);) {
+        struct cursor number = cursor_over(body);
+        if (tag == TRAILER_EPOCH)
+            return cursor_u64(&number);
+    }
+    return 0;
+}

@@ -23,6 +23,9 @@ enum trailer_state {
  */
 enum trailer_tag {
     TRAILER_DELIVERY = 1, /* Which merge last added to this file from some spool. */
+    /* A random u64 that a file gets when it is made, and keeps. It tells the file from one that was
+     * made under the same name after it was deleted. */
+    TRAILER_EPOCH = 2,
 };
 
 struct trailer {
@@ -52,5 +55,11 @@ void trailer_write(struct writer *writer, const struct trailer_subject *subject,
 
 /* The next entry of a cursor over trailer->entries. */
 bool trailer_next_entry(struct cursor *entries, uint64_t *tag, struct span *body);
+
+/* Appends an entry whose body is one u64. */
+void trailer_add_number(struct writer *entries, enum trailer_tag tag, uint64_t number);
+
+/* The epoch among the entries, or 0: libgcov and the first release write none. */
+uint64_t trailer_epoch(struct span entries);
 
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/output/direct.h"
 
 #include "base/checksum.h"
+#include "base/system.h"
 #include "runtime/output/fallback.h"
 #include "runtime/output/shelter.h"
 #include "runtime/process/log.h"
@@ -166,7 +167,9 @@ static int update(struct flush *flush, struct target *target)
                   "run; repeat the earlier runs",
                   file->path, cursor.error_offset, cursor.error, new_path);
     }
-    return start_afresh(flush, target, (struct span){0});
+    struct writer entries = {.scratch = flush->scratch};
+    trailer_add_number(&entries, TRAILER_EPOCH, system_random());
+    return start_afresh(flush, target, writer_span(&entries));
 }
 
 static int write_target(struct flush *flush, struct target *target)
