@@ -183,15 +183,13 @@ test_two_objects_with_one_file_name() {
 
 test_shared_disk_without_locks() {
     build_app
-    build_mock "$DATA/cases/support/broken_locks.c"
-    local broken=(env LD_PRELOAD="$PWD/mock.so")
-    assert_problem 'locks do not work' "${broken[@]}" MOCK_LIE=1 arctally-doctor app
-    assert_problem 'locks do not work' "${broken[@]}" MOCK_ENOLCK=1 arctally-doctor app
-    ARCTALLY_DIR=spool assert_sound "${broken[@]}" MOCK_ENOLCK=1 arctally-doctor app
+    assert_problem 'locks do not work' poor_system locks-lie arctally-doctor app
+    assert_problem 'locks do not work' poor_system locks-fail arctally-doctor app
+    ARCTALLY_DIR=spool assert_sound poor_system locks-fail arctally-doctor app
     assert_contains stdout 'can be made, locks do not work, mappings work'
 
     ./app
-    "${broken[@]}" MOCK_ENOLCK=1 ./app
+    poor_system locks-fail ./app
     assert_problem 'left counts in .dyn files' arctally-doctor app
     arctally-merge .
     assert_sound arctally-doctor app
@@ -199,17 +197,15 @@ test_shared_disk_without_locks() {
 
 test_spool_without_mappings() {
     build_app
-    build_mock "$FAULTS/poor_files.c"
     ARCTALLY_DIR=spool assert_problem 'cannot be mapped' \
-        env LD_PRELOAD="$PWD/mock.so" MOCK_NO_MAP=1 arctally-doctor app
+        poor_system no-map arctally-doctor app
 }
 
 test_network_file_system() {
     build_app
-    build_mock "$FAULTS/as_nfs.c"
-    assert_sound env LD_PRELOAD="$PWD/mock.so" arctally-doctor app
+    assert_sound poor_system nfs arctally-doctor app
     assert_matches stdout '^note: the .gcda files are on NFS, where a lock may hold on one node'
-    ARCTALLY_DIR=$PWD assert_sound env LD_PRELOAD="$PWD/mock.so" arctally-doctor app
+    ARCTALLY_DIR=$PWD assert_sound poor_system nfs arctally-doctor app
     assert_matches stdout '^note: .* is on NFS, so a node that fails loses'
 }
 

@@ -31,3 +31,18 @@ test_reads_stock_profiles() {
     assert_matches text '^  arcs 2000$'
     assert_matches text '^  indirect_call total=32( [0-9]+:(1|17)){16}$'
 }
+
+# These two faults should change no outcome, so the tests that use them cannot show that they work.
+test_poor_system_shortens_transfers() {
+    assert_status 3 poor_system short=2 sh -c 'python3 -c "import os
+file = os.open(\"file\", os.O_RDWR | os.O_CREAT)
+print(os.pwrite(file, b\"abc\", 0), os.pwritev(file, [b\"\", b\"def\"], 2), os.pread(file, 9, 1))"
+        exit 3'
+    assert_eq "2 2 b'bd'" "$(<stdout)"
+    assert_eq abde "$(<file)"
+}
+
+test_poor_system_claims_nfs() {
+    assert_eq nfs "$(poor_system nfs stat --file-system --format=%T .)"
+    assert_status 1 poor_system nfs stat --file-system missing
+}

@@ -102,10 +102,9 @@ test_network_file_system() {
     build_app
     fill_spool spool 0 9
     GCOV_PREFIX=tree GCOV_PREFIX_STRIP=99 ./app
-    gcc -shared -fPIC "$DATA/faults/as_nfs.c" -o mock.so
     arctally-merge -q -o local.dpi spool tree
     assert_status 0 mpiexec_mpich -n 1 "$MERGE" -o out.dpi spool tree : \
-        -n 2 env LD_PRELOAD="$PWD/mock.so" "$MERGE" -o out.dpi spool tree
+        -n 2 poor_system nfs "$MERGE" -o out.dpi spool tree
     assert_contains stderr 'merged 11 files, skipped 0;'
     assert_same local.dpi out.dpi
 }

@@ -45,24 +45,22 @@ test_reader_notices_a_partial_file() {
     assert_status 1 ./reader job.gcda
 }
 
-direct_with_broken_locks() { # SETTING
+direct_with_broken_locks() { # FAULT
     build_crowd
-    build_mock "$DATA/cases/support/broken_locks.c"
     ./job work
-    beside_reader assert_status 0 ./launch 64 env LD_PRELOAD=./mock.so "$1" ./job work pause
+    beside_reader assert_status 0 ./launch 64 poor_system "$1" ./job work pause
     assert_eq 64 "$(grep -c 'locks do not work here.*arctally-merge' stderr)" messages
     assert_eq 64 "$(wc -l <stderr)" lines
     beside_reader deliver .
     assert_crowd_counted 65
 }
 
-define_test direct_with_failing_locks direct_with_broken_locks MOCK_ENOLCK=1
-define_test direct_with_lying_locks direct_with_broken_locks MOCK_LIE=1
+define_test direct_with_failing_locks direct_with_broken_locks locks-fail
+define_test direct_with_lying_locks direct_with_broken_locks locks-lie
 
 test_first_files_with_failing_locks() {
     build_crowd
-    build_mock "$DATA/cases/support/broken_locks.c"
-    assert_status 0 ./launch 64 env LD_PRELOAD=./mock.so MOCK_ENOLCK=1 ./job work pause
+    assert_status 0 ./launch 64 poor_system locks-fail ./job work pause
     deliver .
     assert_crowd_counted 64
 }
@@ -82,9 +80,8 @@ test_libgcov_beside_us_costs_us_nothing() {
 
 test_spool_with_lying_locks() {
     build_crowd
-    build_mock "$DATA/cases/support/broken_locks.c"
     for _ in 1 2 3; do
-        assert_quiet ./launch 64 env LD_PRELOAD=./mock.so ARCTALLY_DIR=spool ./job work pause
+        ARCTALLY_DIR=spool assert_quiet ./launch 64 poor_system locks-lie ./job work pause
     done
     assert_between 64 72 "$(find spool -name '*.dyn' | wc -l)" "files after three rounds"
     beside_reader deliver spool

@@ -15,10 +15,6 @@ build_job() {
     arctally gcc "${PROFILING[@]}" "${objects[@]}" -o job
 }
 
-build_mock() { # SOURCE: makes mock.so
-    gcc -O2 -shared -fPIC "$1" -o mock.so
-}
-
 # Stock GCC must take the profile with no correction and no warning.
 assert_job_compiles() {
     gcc -O2 -pthread -fprofile-use -Werror -Wmissing-profile -S "$FAULTS/job.c" -o job.s

@@ -204,8 +204,7 @@ test_spool_is_removed_under_a_running_process() {
 
 test_file_system_stops_mapping() {
     park_job
-    build_mock "$FAULTS/poor_files.c"
-    assert_one_line 'written at each flush instead' env LD_PRELOAD=./mock.so MOCK_NO_MAP=1 ./job work
+    assert_one_line 'written at each flush instead' poor_system no-map ./job work
     assert_delivers 11000
 }
 

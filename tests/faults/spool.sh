@@ -133,10 +133,8 @@ test_spool_is_removed_under_a_running_process() {
 
 test_file_system_cannot_map() {
     build_job
-    build_mock "$FAULTS/poor_files.c"
-    local poor=(env LD_PRELOAD=./mock.so MOCK_NO_MAP=1)
-    assert_one_line 'written at each flush instead' "${poor[@]}" ./job work thread flush work
-    assert_status 137 "${poor[@]}" ./job work flush work kill 2>/dev/null
+    assert_one_line 'written at each flush instead' poor_system no-map ./job work thread flush work
+    assert_status 137 poor_system no-map ./job work flush work kill 2>/dev/null
     assert_files 1 '*.dyn'
     assert_delivers 4000
 }

@@ -131,10 +131,9 @@ done
 test_short_reads_and_writes() {
     local size calls=0
     build_job 1
-    build_mock "$FAULTS/poor_files.c"
     for size in 1 3 7 100; do
-        MOCK_SHORT=$size LD_PRELOAD=./mock.so assert_quiet ./job work
-        MOCK_SHORT=$size LD_PRELOAD=./mock.so ARCTALLY_DIR=spool assert_quiet ./job work flush thread
+        assert_quiet poor_system "short=$size" ./job work
+        ARCTALLY_DIR=spool assert_quiet poor_system "short=$size" ./job work flush thread
         calls=$((calls + 3000))
     done
     assert_delivers "$calls"
