@@ -29,7 +29,7 @@ struct targets {
     size_t count;
 };
 
-struct survey {
+struct gcda_check {
     struct cases matching, missing, stale, damaged, read_only, fallbacks;
     struct cases unwritable, lockless, relative;
     const char *network;
@@ -98,7 +98,8 @@ static bool is_of_build(const struct gcda *gcda, const struct instrumented *obje
                                               : gcda->header.stamp == table->stamp);
 }
 
-static void examine_file(struct survey *survey, const char *path, const struct instrumented *object)
+static void examine_file(struct gcda_check *check, const char *path,
+                         const struct instrumented *object)
 {
     struct scratch scratch = heap_scratch();
     struct input input;
@@ -110,15 +111,15 @@ static void examine_file(struct survey *survey, const char *path, const struct i
             fault_of_cursor(&fault, &cursor);
     }
     if (fault.kind) {
-        cases_add(&survey->damaged, fault_describe(&fault, path));
+        cases_add(&check->damaged, fault_describe(&fault, path));
     } else if (is_of_build(&gcda, object, &scratch)) {
-        cases_add(&survey->matching, path);
-        survey->runs = gcda.summary.runs > survey->runs ? gcda.summary.runs : survey->runs;
+        cases_add(&check->matching, path);
+        check->runs = gcda.summary.runs > check->runs ? gcda.summary.runs : check->runs;
     } else {
-        cases_add(&survey->stale, path);
+        cases_add(&check->stale, path);
     }
     if (!fault.kind && access(path, W_OK) != 0 && errno != EROFS)
-        cases_add(&survey->read_only, path);
+        cases_add(&check->read_only, path);
     scratch_release(&scratch);
 }
 
@@ -127,7 +128,7 @@ static int is_fallback(const struct dirent *entry)
     return fnmatch("arctally-*.dyn", entry->d_name, 0) == 0;
 }
 
-static void examine_folder(struct survey *survey, const char *folder, size_t objects)
+static void examine_folder(struct gcda_check *check, const char *folder, size_t objects)
 {
     const char *existing = probe_existing_folder(folder);
     struct probe probe = probe_folder(existing);
@@ -136,77 +137,77 @@ static void examine_folder(struct survey *survey, const char *folder, size_t obj
          : probe.lock_error ? "writable, locks do not work"
                             : "writable, locks work");
     if (probe.write_error)
-        cases_add(&survey->unwritable, xasprintf("%s: %s", existing, strerror(probe.write_error)));
+        cases_add(&check->unwritable, xasprintf("%s: %s", existing, strerror(probe.write_error)));
     else if (probe.lock_error)
-        cases_add(&survey->lockless, folder);
+        cases_add(&check->lockless, folder);
     if (*folder != '/')
-        cases_add(&survey->relative, folder);
+        cases_add(&check->relative, folder);
     if (probe.network)
-        survey->network = probe.network;
+        check->network = probe.network;
 
     struct dirent **entries;
     if (scandir(folder, &entries, is_fallback, NULL) > 0 && spool_has_undelivered(folder))
-        cases_add(&survey->fallbacks, folder);
+        cases_add(&check->fallbacks, folder);
 }
 
-static void report_folders(const struct survey *survey)
+static void report_folders(const struct gcda_check *check)
 {
-    if (survey->unwritable.count) {
-        finding(PROBLEM, "counts cannot be written in %s", cases_text(&survey->unwritable));
+    if (check->unwritable.count) {
+        finding(PROBLEM, "counts cannot be written in %s", cases_text(&check->unwritable));
         remedy("make room or grant access there, or choose another place with ARCTALLY_DIR or "
                "GCOV_PREFIX");
     }
-    if (survey->lockless.count) {
+    if (check->lockless.count) {
         finding(PROBLEM, "locks do not work in %s, so processes cannot share the .gcda files there",
-                cases_text(&survey->lockless));
+                cases_text(&check->lockless));
         remedy("set ARCTALLY_DIR to a folder: a spool needs no locks");
     }
-    if (survey->relative.count) {
+    if (check->relative.count) {
         finding(NOTE, "%s is relative, so the profile goes wherever the program is when it ends",
-                cases_text(&survey->relative));
+                cases_text(&check->relative));
         remedy("give a full path to GCOV_PREFIX or -fprofile-dir");
     }
-    if (survey->fallbacks.count) {
+    if (check->fallbacks.count) {
         finding(PROBLEM,
                 "runs that could not lock their .gcda files left counts in .dyn files in %s",
-                cases_text(&survey->fallbacks));
-        remedy("add them with: arctally-merge %s", quoted(survey->fallbacks.first));
+                cases_text(&check->fallbacks));
+        remedy("add them with: arctally-merge %s", quoted(check->fallbacks.first));
     }
 }
 
-static void report_files(const struct survey *survey)
+static void report_files(const struct gcda_check *check)
 {
-    if (survey->stale.count) {
-        finding(PROBLEM, "%s is from another build of the program", cases_text(&survey->stale));
+    if (check->stale.count) {
+        finding(PROBLEM, "%s is from another build of the program", cases_text(&check->stale));
         remedy("delete the old .gcda files, and run this build");
     }
-    if (survey->damaged.count) {
-        finding(PROBLEM, "%s", cases_text(&survey->damaged));
+    if (check->damaged.count) {
+        finding(PROBLEM, "%s", cases_text(&check->damaged));
         remedy("remove what cannot be read, and repeat the runs; arctally-dump --check lists it");
     }
-    if (survey->read_only.count) {
+    if (check->read_only.count) {
         finding(PROBLEM, "%s is not writable, so it gets no more counts",
-                cases_text(&survey->read_only));
+                cases_text(&check->read_only));
         remedy("remove it, or have its owner grant access");
     }
-    if (survey->missing.count && !survey->fallbacks.count) {
+    if (check->missing.count && !check->fallbacks.count) {
         finding(NOTE,
                 "%s does not exist: the program has not run with these settings, is still running, "
                 "or was killed by SIGKILL",
-                cases_text(&survey->missing));
+                cases_text(&check->missing));
         remedy("run it to its end; if it gets killed, set ARCTALLY_DIR to a folder");
     }
 }
 
-static void advise_on_clusters(const struct program *program, const struct survey *survey)
+static void advise_on_clusters(const struct program *program, const struct gcda_check *check)
 {
     if (program_uses_mpi(program)) {
         finding(NOTE, "this MPI program has no spool: when one rank fails, mpiexec may end the "
                       "others with SIGKILL, and their counts are lost");
         remedy("set ARCTALLY_DIR to a folder, and run arctally-merge on it after the job");
-    } else if (survey->network) {
+    } else if (check->network) {
         finding(NOTE, "the .gcda files are on %s, where a lock may hold on one node only",
-                survey->network);
+                check->network);
         remedy("if the program runs on several nodes at once, set ARCTALLY_DIR to a folder");
     }
 }
@@ -214,7 +215,7 @@ static void advise_on_clusters(const struct program *program, const struct surve
 void direct_check(const struct program *program)
 {
     struct targets targets = list_targets(program, false);
-    struct survey survey = {0};
+    struct gcda_check check = {0};
     if (!targets.count)
         return;
     heading("Profile: direct mode, one .gcda for each object");
@@ -222,19 +223,19 @@ void direct_check(const struct program *program)
         const struct target *target = &targets.items[i];
         struct words files = environment_matches(target->path);
         for (size_t j = 0; j < files.count; j++)
-            examine_file(&survey, files.items[j], target->object);
+            examine_file(&check, files.items[j], target->object);
         if (!files.count)
-            cases_add(&survey.missing, target->path);
+            cases_add(&check.missing, target->path);
         if (i + 1 == targets.count || strcmp(target[1].folder, target->folder) != 0) {
-            examine_folder(&survey, target->folder, i + 1 - first);
+            examine_folder(&check, target->folder, i + 1 - first);
             first = i + 1;
         }
     }
     fact("files", "%zu of this build, %zu of another, %zu unreadable, %zu missing",
-         survey.matching.count, survey.stale.count, survey.damaged.count, survey.missing.count);
-    if (survey.matching.count)
-        fact("runs", "%" PRId64 ", in %s", survey.runs, cases_text(&survey.matching));
-    report_folders(&survey);
-    report_files(&survey);
-    advise_on_clusters(program, &survey);
+         check.matching.count, check.stale.count, check.damaged.count, check.missing.count);
+    if (check.matching.count)
+        fact("runs", "%" PRId64 ", in %s", check.runs, cases_text(&check.matching));
+    report_folders(&check);
+    report_files(&check);
+    advise_on_clusters(program, &check);
 }

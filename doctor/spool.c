@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct survey {
+struct spool_check {
     const char *spool;
     bool is_writable;
     struct profile build;     /* The program's objects, with no counts. */
@@ -69,7 +69,7 @@ static bool check_place(const char *spool)
     return !probe.write_error;
 }
 
-static void learn_build(struct survey *survey, const struct module *module)
+static void learn_build(struct spool_check *check, const struct module *module)
 {
     for (size_t i = 0; i < module->object_count; i++) {
         const struct table *table = &module->objects[i].table;
@@ -77,25 +77,24 @@ static void learn_build(struct survey *survey, const struct module *module)
             continue;
         struct object object = object_of_table(table, 0);
         if (module->objects[i].counting == BY_ARCTALLY)
-            profile_add_build(&survey->build, &object);
+            profile_add_build(&check->build, &object);
         else
-            index_add(&survey->stock_paths, object.path_hash, table->checksum);
+            index_add(&check->stock_paths, object.path_hash, table->checksum);
     }
 }
 
 /* A file is stale if any of its objects is. */
-static struct cases *classify(struct survey *survey, const struct contents *contents)
+static struct cases *classify(struct spool_check *check, const struct contents *contents)
 {
-    struct cases *kind = &survey->foreign;
+    struct cases *kind = &check->foreign;
     for (size_t i = 0; i < contents->object_count; i++) {
         const struct object *object = &contents->objects[i];
-        struct index_search stock = index_search(&survey->stock_paths, object->path_hash);
+        struct index_search stock = index_search(&check->stock_paths, object->path_hash);
         bool is_stock = index_next(&stock);
-        if (is_stock ? stock.item == object->table.checksum
-                     : !!profile_find(&survey->build, object))
-            kind = &survey->matching;
-        else if (is_stock || profile_newest(&survey->build, object))
-            return &survey->stale;
+        if (is_stock ? stock.item == object->table.checksum : !!profile_find(&check->build, object))
+            kind = &check->matching;
+        else if (is_stock || profile_newest(&check->build, object))
+            return &check->stale;
     }
     return kind;
 }
@@ -107,18 +106,18 @@ static const char *describe_process(const struct identity *identity)
                : xasprintf("process %" PRId64 " on %s", identity->pid, identity->host);
 }
 
-static void note_run(struct survey *survey, const struct row *row)
+static void note_run(struct spool_check *check, const struct row *row)
 {
     const struct identity *identity = &row->identity;
-    profile_add_row(&survey->runs, row);
+    profile_add_row(&check->runs, row);
     if (identity->ending == ENDING_SIGNAL)
-        cases_add(&survey->signalled, xasprintf("%s, by signal %" PRId64,
-                                                describe_process(identity), identity->detail));
+        cases_add(&check->signalled, xasprintf("%s, by signal %" PRId64, describe_process(identity),
+                                               identity->detail));
     else if (!row->sealed)
-        cases_add(&survey->unsealed, describe_process(identity));
+        cases_add(&check->unsealed, describe_process(identity));
 }
 
-static void read_files(struct survey *survey, const struct words *folders)
+static void read_files(struct spool_check *check, const struct words *folders)
 {
     static const char *const suffixes[] = {DYN_SUFFIX, NULL};
     struct operands operands = {0};
@@ -130,17 +129,17 @@ static void read_files(struct survey *survey, const struct words *folders)
         struct contents contents = {0};
         struct fault fault = {0};
         if (entry.error) {
-            cases_add(&survey->damaged, xasprintf("%s: %s", entry.path, strerror(entry.error)));
+            cases_add(&check->damaged, xasprintf("%s: %s", entry.path, strerror(entry.error)));
         } else if (!entry.in_folder) {
             continue; /* The spool is no folder, which the probe has found. */
         } else if (reader_read(&reader, entry.path, entry.name, (struct span){0}, &contents,
                                &fault)) {
-            struct cases *kind = classify(survey, &contents);
+            struct cases *kind = classify(check, &contents);
             cases_add(kind, entry.path);
-            if (kind == &survey->matching)
-                note_run(survey, contents.rows);
+            if (kind == &check->matching)
+                note_run(check, contents.rows);
         } else if (!contents.input.is_missing) {
-            cases_add(&survey->damaged, fault_describe(&fault, entry.path));
+            cases_add(&check->damaged, fault_describe(&fault, entry.path));
         }
     }
     reader_free(&reader);
@@ -156,12 +155,12 @@ static int rank_order(const void *a, const void *b)
 }
 
 /* A job's size is not recorded, so only ranks below its highest can be missed. */
-static void check_ranks(struct survey *survey)
+static void check_ranks(struct spool_check *check)
 {
-    struct row *rows = survey->runs.rows;
+    struct row *rows = check->runs.rows;
     struct cases gaps = {0};
-    qsort(rows, survey->runs.row_count, sizeof *rows, rank_order);
-    for (size_t i = 0; i < survey->runs.row_count; i++) {
+    qsort(rows, check->runs.row_count, sizeof *rows, rank_order);
+    for (size_t i = 0; i < check->runs.row_count; i++) {
         const struct identity *identity = &rows[i].identity;
         bool starts_job = !i || strcmp(rows[i - 1].identity.job, identity->job) != 0;
         int64_t last = starts_job ? -1 : rows[i - 1].identity.rank;
@@ -172,32 +171,32 @@ static void check_ranks(struct survey *survey)
         gaps.count += (size_t)(identity->rank - last - 2);
     }
     if (gaps.count) {
-        finding(NOTE, "%s has no file from %s", survey->spool, cases_text(&gaps));
+        finding(NOTE, "%s has no file from %s", check->spool, cases_text(&gaps));
         remedy("if it is on each node's own disk, merge with arctally-merge-mpi; if not, see that "
                "ARCTALLY_DIR reaches every rank, and that the rank started");
     }
 }
 
-static void report_files(const struct survey *survey, const struct words *folders)
+static void report_files(const struct spool_check *check, const struct words *folders)
 {
-    if (survey->stale.count) {
-        finding(PROBLEM, "%s is from another build of the program", cases_text(&survey->stale));
+    if (check->stale.count) {
+        finding(PROBLEM, "%s is from another build of the program", cases_text(&check->stale));
         remedy("give each build a spool of its own: remove this one, and run the program again");
     }
-    if (survey->damaged.count) {
-        finding(PROBLEM, "%s", cases_text(&survey->damaged));
+    if (check->damaged.count) {
+        finding(PROBLEM, "%s", cases_text(&check->damaged));
         remedy("merge the other files with arctally-merge --skip-corrupt");
     }
-    if (survey->is_writable && !survey->matching.count && !survey->stale.count &&
-        !survey->damaged.count) {
+    if (check->is_writable && !check->matching.count && !check->stale.count &&
+        !check->damaged.count) {
         finding(NOTE,
                 "%s has no counts of this program: it has not run with this spool, or ran on "
                 "a node that has another disk",
-                survey->spool);
+                check->spool);
         remedy("run it with this environment; with Open MPI, pass -x ARCTALLY_DIR to mpiexec");
     }
     struct cases waiting = {0};
-    for (size_t i = 0; survey->matching.count && i < folders->count; i++)
+    for (size_t i = 0; check->matching.count && i < folders->count; i++)
         if (spool_has_undelivered(folders->items[i]))
             cases_add(&waiting, folders->items[i]);
     if (waiting.count) {
@@ -206,22 +205,22 @@ static void report_files(const struct survey *survey, const struct words *folder
     }
 }
 
-static void check_spool(struct survey *survey, const char *origin)
+static void check_spool(struct spool_check *check, const char *origin)
 {
-    heading("Profile: spool mode, in %s (%s)", survey->spool, origin);
-    survey->is_writable = check_place(survey->spool);
-    struct words folders = environment_matches(survey->spool);
-    read_files(survey, &folders);
+    heading("Profile: spool mode, in %s (%s)", check->spool, origin);
+    check->is_writable = check_place(check->spool);
+    struct words folders = environment_matches(check->spool);
+    read_files(check, &folders);
     fact("files", "%zu of this build, %zu of another, %zu of other programs, %zu unreadable",
-         survey->matching.count, survey->stale.count, survey->foreign.count, survey->damaged.count);
-    if (survey->signalled.count)
-        fact("ended", "%s, with the counts kept", cases_text(&survey->signalled));
-    if (survey->unsealed.count)
+         check->matching.count, check->stale.count, check->foreign.count, check->damaged.count);
+    if (check->signalled.count)
+        fact("ended", "%s, with the counts kept", cases_text(&check->signalled));
+    if (check->unsealed.count)
         fact("unsealed", "%s: killed or still running, with the counts kept",
-             cases_text(&survey->unsealed));
-    if (survey->matching.count)
-        check_ranks(survey);
-    report_files(survey, &folders);
+             cases_text(&check->unsealed));
+    if (check->matching.count)
+        check_ranks(check);
+    report_files(check, &folders);
 }
 
 void spools_check(const struct program *program)
@@ -229,16 +228,16 @@ void spools_check(const struct program *program)
     bool *is_done = xcalloc(program->count, sizeof *is_done);
     for (size_t i = 0; i < program->count; i++) {
         const char *origin;
-        struct survey survey = {.spool = environment_spool(program->modules[i], &origin)};
-        if (!survey.spool || is_done[i])
+        struct spool_check check = {.spool = environment_spool(program->modules[i], &origin)};
+        if (!check.spool || is_done[i])
             continue;
         for (size_t j = i; j < program->count; j++) {
             const char *spool = environment_spool(program->modules[j], &(const char *){0});
-            if (spool && strcmp(spool, survey.spool) == 0) {
-                learn_build(&survey, program->modules[j]);
+            if (spool && strcmp(spool, check.spool) == 0) {
+                learn_build(&check, program->modules[j]);
                 is_done[j] = true;
             }
         }
-        check_spool(&survey, origin);
+        check_spool(&check, origin);
     }
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "dump/schema.h"
 
-#include "dump/records.h"
 #include "format/gcno.h"
+#include "print/records.h"
 
 static void put_header(struct json *json, const struct gcov_header *header)
 {

@@ -4,7 +4,7 @@
 #define ARCTALLY_DUMP_SHOW_H
 
 #include "cli/walk.h"
-#include "dump/text.h"
+#include "print/text.h"
 #include "profile/reader.h"
 
 struct show {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
-#include "merge/inplace.h"
-#include "merge/output.h"
+#include "merging/inplace.h"
+#include "merging/output.h"
 
 static const char EXAMPLES[] = "  arctally-merge spool\n"
                                "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n";

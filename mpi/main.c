@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge-mpi: arctally-merge, with the reading divided among MPI ranks. */
 #include "cli/memory.h"
-#include "merge/inplace.h"
+#include "merging/inplace.h"
 #include "mpi/reduce.h"
 
 #include <stdlib.h>

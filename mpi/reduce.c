@@ -2,9 +2,9 @@
 #include "mpi/reduce.h"
 
 #include "cli/memory.h"
-#include "merge/output.h"
-#include "mpi/claims.h"
-#include "mpi/parcel.h"
+#include "merging/output.h"
+#include "mpi/duplicates.h"
+#include "mpi/message.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static void take(void *context, const struct contents *contents)
 {
     struct reduction *reduction = context;
     pthread_mutex_lock(&reduction->lock);
-    claims_add(&reduction->claims, reduction->world.rank, contents);
+    duplicates_list_file(&reduction->claims, reduction->world.rank, contents);
     pthread_mutex_unlock(&reduction->lock);
 }
 
@@ -69,9 +69,9 @@ static void name_node(struct reduction *reduction)
     struct span name = {(const uint8_t *)own.nodename, strlen(own.nodename) + 1};
     if (!strcmp((const char *)world_announce(name, &reduction->scratch).bytes, own.nodename))
         return;
-    const struct census *census = &reduction->load.census;
-    for (size_t i = 0; i < census->files[FATE_SKIPPED]; i++) {
-        struct fault *fault = &census->skipped[i].fault;
+    const struct input_stats *stats = &reduction->load.stats;
+    for (size_t i = 0; i < stats->files[FATE_SKIPPED]; i++) {
+        struct fault *fault = &stats->skipped[i].fault;
         char *cause = fault->cause;
         fault->cause = xasprintf("%s (on %s)", cause, own.nodename);
         free(cause);
@@ -84,9 +84,9 @@ static void receive_sum(struct reduction *reduction, unsigned child)
     struct cursor cursor = cursor_over(world_receive(child, &scratch));
     struct span claims = cursor_blob(&cursor);
     writer_bytes(&reduction->claims, claims.bytes, claims.size);
-    parcel_add_census(&cursor, &reduction->load.census);
-    parcel_add_profile(&cursor, &reduction->load.builds);
-    parcel_add_profile(&cursor, &reduction->load.profile);
+    message_add_stats(&cursor, &reduction->load.stats);
+    message_add_profile(&cursor, &reduction->load.builds);
+    message_add_profile(&cursor, &reduction->load.profile);
     if (cursor.error) {
         diag_error("the sum of rank %u cannot be read (%s), so nothing was written; run one "
                    "release of arctally on all nodes",
@@ -98,12 +98,12 @@ static void receive_sum(struct reduction *reduction, unsigned child)
 
 static void send_sum(struct reduction *reduction)
 {
-    struct writer parcel = {.scratch = &reduction->scratch};
-    writer_blob(&parcel, writer_span(&reduction->claims));
-    parcel_write_census(&parcel, &reduction->load.census);
-    parcel_write_profile(&parcel, &reduction->load.builds);
-    parcel_write_profile(&parcel, &reduction->load.profile);
-    world_send(world_parent(reduction->world), writer_span(&parcel));
+    struct writer message = {.scratch = &reduction->scratch};
+    writer_blob(&message, writer_span(&reduction->claims));
+    message_write_stats(&message, &reduction->load.stats);
+    message_write_profile(&message, &reduction->load.builds);
+    message_write_profile(&message, &reduction->load.profile);
+    world_send(world_parent(reduction->world), writer_span(&message));
 }
 
 /* Stale files must be out before copies are chosen. */
@@ -116,20 +116,20 @@ static enum verdict judge(struct reduction *reduction, struct writer *orders)
     if (!reduction->knows_builds &&
         (load->builds.object_count || profile_mixes_builds(&load->profile))) {
         profile_add_builds(&load->builds, &load->profile);
-        parcel_write_profile(orders, &load->builds);
+        message_write_profile(orders, &load->builds);
         return VERDICT_BUILDS;
     }
-    claims_judge(writer_span(&reduction->claims), orders, &load->census);
+    duplicates_find(writer_span(&reduction->claims), orders, &load->stats);
     return orders->size ? VERDICT_COPIES : VERDICT_DONE;
 }
 
 static void obey(struct reduction *reduction, enum verdict verdict, struct span orders)
 {
     if (verdict == VERDICT_COPIES)
-        claims_learn(orders, reduction->world.rank, &reduction->left_out);
+        duplicates_of_rank(orders, reduction->world.rank, &reduction->left_out);
     if (verdict == VERDICT_BUILDS) {
         struct cursor cursor = cursor_over(orders);
-        parcel_add_profile(&cursor, &reduction->load.builds);
+        message_add_profile(&cursor, &reduction->load.builds);
         reduction->knows_builds = true;
     }
 }
@@ -160,8 +160,8 @@ static int finish(const struct options *options, struct load *load, enum verdict
 {
     if (verdict == VERDICT_DONE) {
         const char *shared_path = profile_drop_older_builds(&load->profile);
-        if (shared_path && !load->census.shared_path)
-            load->census.shared_path = xstrdup(shared_path);
+        if (shared_path && !load->stats.shared_path)
+            load->stats.shared_path = xstrdup(shared_path);
         return output_finish(options, load);
     }
     if (verdict != VERDICT_GARBLED)

@@ -8,7 +8,7 @@
 #ifndef ARCTALLY_MPI_REDUCE_H
 #define ARCTALLY_MPI_REDUCE_H
 
-#include "merge/options.h"
+#include "merging/options.h"
 #include "mpi/share.h"
 
 /* On rank 0, returns the exit status. */

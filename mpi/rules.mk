@@ -15,7 +15,7 @@ no-merge-mpi:
 	@echo 'arctally-merge-mpi is not built: $(MPICC) finds no MPI (name a wrapper with MPICC=)'
 endif
 
-MERGE_MPI_SOURCES = $(filter-out mpi/world.c,$(wildcard mpi/*.c)) $(MERGE_SOURCES)
+MERGE_MPI_SOURCES = $(filter-out mpi/world.c,$(wildcard mpi/*.c))
 
 # Changes when the wrapper turns out to be another MPI's.
 MPI_STAMP := $(BUILD)/obj/mpi/$(subst /,-,$(MPI_HEADER))

@@ -14,15 +14,15 @@
 #include <sys/vfs.h>
 
 /* What one rank finds under one operand. */
-struct sighting {
+struct probe {
     unsigned rank;
     uint64_t path;  /* A hash. */
     uint64_t inode; /* 0 if there is nothing. */
     uint64_t disk;  /* Stands for a node and one of its disks. 0 for a network file system. */
 };
 
-struct sightings {
-    struct sighting *items; /* By rank. */
+struct probes {
+    struct probe *items; /* By rank. */
     size_t count;
     struct index by_inode, by_path;
 };
@@ -53,8 +53,8 @@ static uint64_t own_node(struct world world)
     return has_id ? index_hash_text(id) : (uint64_t)world.rank << 32;
 }
 
-static void write_sighting(struct writer *writer, unsigned rank, uint64_t node,
-                           const struct operand *operand)
+static void write_probe(struct writer *writer, unsigned rank, uint64_t node,
+                        const struct operand *operand)
 {
     struct stat status = {0};
     if (operand->contents.size || stat(operand->path, &status) != 0)
@@ -66,39 +66,39 @@ static void write_sighting(struct writer *writer, unsigned rank, uint64_t node,
 }
 
 /* Whether any rank finds something under that path. */
-static bool is_found(const struct sightings *all, uint64_t path)
+static bool is_found(const struct probes *all, uint64_t path)
 {
     struct index_search search = index_search(&all->by_path, path);
     return index_next(&search);
 }
 
-static struct sightings exchange(struct world world, const struct operands *operands)
+static struct probes exchange(struct world world, const struct operands *operands)
 {
     struct scratch scratch = heap_scratch();
     struct writer own = {.scratch = &scratch};
     uint64_t node = own_node(world);
     for (size_t i = 0; i < operands->count; i++)
-        write_sighting(&own, world.rank, node, &operands->items[i]);
+        write_probe(&own, world.rank, node, &operands->items[i]);
 
-    struct sightings all = {0};
+    struct probes all = {0};
     for (struct cursor cursor = cursor_over(world_gather(writer_span(&own), &scratch));
          cursor_left(&cursor);) {
-        struct sighting sighting = {.rank = cursor_below(&cursor, world.size)};
-        sighting.path = cursor_u64(&cursor);
-        sighting.inode = cursor_varint(&cursor);
-        sighting.disk = cursor_varint(&cursor);
-        if (sighting.inode)
-            index_add(&all.by_inode, sighting.inode, all.count);
-        if (sighting.inode && !is_found(&all, sighting.path))
-            index_add(&all.by_path, sighting.path, all.count);
-        *APPEND(all.items, all.count) = sighting;
+        struct probe probe = {.rank = cursor_below(&cursor, world.size)};
+        probe.path = cursor_u64(&cursor);
+        probe.inode = cursor_varint(&cursor);
+        probe.disk = cursor_varint(&cursor);
+        if (probe.inode)
+            index_add(&all.by_inode, probe.inode, all.count);
+        if (probe.inode && !is_found(&all, probe.path))
+            index_add(&all.by_path, probe.path, all.count);
+        *APPEND(all.items, all.count) = probe;
     }
     scratch_release(&scratch);
     return all;
 }
 
 /* A node that exports a folder sees it on its own disk, under the same inode. */
-static bool is_on_network(const struct sightings *all, const struct sighting *own)
+static bool is_on_network(const struct probes *all, const struct probe *own)
 {
     for (struct index_search at = index_search(&all->by_inode, own->inode); index_next(&at);)
         if (!all->items[at.item].disk && all->items[at.item].path == own->path)
@@ -106,23 +106,23 @@ static bool is_on_network(const struct sightings *all, const struct sighting *ow
     return false;
 }
 
-static bool is_same_place(const struct sighting *a, const struct sighting *b, bool on_network)
+static bool is_same_place(const struct probe *a, const struct probe *b, bool on_network)
 {
     return on_network ? a->path == b->path : a->disk == b->disk;
 }
 
-/* What a command line names twice counts twice, so a rank's Nth sighting of a place is shared with
+/* What a command line names twice counts twice, so a rank's Nth probe of a place is shared with
  * the other ranks' Nth. `seen` has a zero for each rank, and is left so. */
-static struct share find_share(const struct sightings *all, size_t index, struct world world,
+static struct share find_share(const struct probes *all, size_t index, struct world world,
                                unsigned *seen)
 {
-    const struct sighting *own = &all->items[index];
+    const struct probe *own = &all->items[index];
     if (!own->inode)
         return (struct share){.ranks = !is_found(all, own->path), .is_absent = true};
     bool on_network = is_on_network(all, own);
     unsigned earlier = 0;
     for (struct index_search at = index_search(&all->by_inode, own->inode); index_next(&at);) {
-        const struct sighting *other = &all->items[at.item];
+        const struct probe *other = &all->items[at.item];
         if (is_same_place(own, other, on_network)) {
             seen[other->rank]++;
             earlier += other->rank == world.rank && at.item < index;
@@ -139,7 +139,7 @@ static struct share find_share(const struct sightings *all, size_t index, struct
 
 struct share *shares_agree(struct world world, const struct operands *operands)
 {
-    struct sightings all = exchange(world, operands);
+    struct probes all = exchange(world, operands);
     struct share *shares = xcalloc(operands->count, sizeof *shares), *next = shares;
     unsigned *seen = xcalloc(world.size, sizeof *seen);
     for (size_t i = 0; i < all.count; i++)

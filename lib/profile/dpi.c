@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/dpi.h"
 
+#include "base/number.h"
 #include "cli/memory.h"
 #include "counts/packed.h"
 #include "format/segment.h"
 
 enum { VERSION = 1 };
 enum { SEGMENT_SIZES = 1, SEGMENT_ROW = 2, SEGMENT_OBJECT = 3 };
-enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1, NANOSECONDS = 1000 * 1000 };
+enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1 };
 
 #define WORD_LIMIT (UINT64_C(1) << 32)
 
@@ -44,8 +45,8 @@ static void read_row(struct decoder *decoder, struct cursor *body)
     row.work = cursor_signed(body);
     if (!identity_read(body, &row.identity))
         return;
-    if (row.identity.written / NANOSECONDS > decoder->seen)
-        decoder->seen = row.identity.written / NANOSECONDS;
+    if (row.identity.written / NS_PER_MS > decoder->seen)
+        decoder->seen = row.identity.written / NS_PER_MS;
     decoder->contents->rows[decoder->contents->row_count++] = row;
 }
 

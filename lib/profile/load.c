@@ -2,16 +2,16 @@
 #include "profile/load.h"
 
 #include "cli/memory.h"
+#include "cli/parallel.h"
 #include "cli/progress.h"
-#include "cli/team.h"
 #include "format/dyn.h"
 #include "profile/dpi.h"
-#include "profile/intake.h"
+#include "profile/load_file.h"
 
 #include <stdlib.h>
 
 struct worker {
-    struct intake intake;
+    struct loader loader;
     struct progress *progress;
 };
 
@@ -34,11 +34,12 @@ static size_t count_files(const struct load *load)
 static void *work(void *item)
 {
     struct worker *worker = item;
-    const struct load *load = worker->intake.load;
-    for (struct walk_entry entry; feed_next(worker->intake.feed, &entry); free(entry.path)) {
+    const struct load *load = worker->loader.load;
+    for (struct walk_entry entry; input_queue_next(worker->loader.queue, &entry);
+         free(entry.path)) {
         if (load->verbose && !load->passes)
             diag_note("reading %s", entry.path);
-        intake_file(&worker->intake, &entry);
+        load_file(&worker->loader, &entry);
         if (worker->progress->total)
             progress_step(worker->progress);
     }
@@ -49,8 +50,8 @@ static void add_tree_rows(struct load *load, const struct worker *workers, size_
 {
     struct row *rows = xcalloc(load->operands->count, sizeof *rows);
     for (const struct worker *worker = workers; worker < workers + count; worker++) {
-        for (size_t i = 0; i < worker->intake.tree_count; i++) {
-            const struct tree_total *tree = &worker->intake.trees[i];
+        for (size_t i = 0; i < worker->loader.tree_count; i++) {
+            const struct tree_total *tree = &worker->loader.trees[i];
             struct row *row = &rows[tree->operand];
             if (!row->sealed)
                 *row = row_anonymous();
@@ -67,39 +68,40 @@ static void add_tree_rows(struct load *load, const struct worker *workers, size_
 static void gather(struct load *load, struct worker *workers, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        reader_free(&workers[i].intake.reader);
-    load->profile = workers[0].intake.profile;
+        reader_free(&workers[i].loader.reader);
+    load->profile = workers[0].loader.profile;
     add_tree_rows(load, workers, count);
     for (size_t i = 0; i < count; i++) {
-        struct intake *intake = &workers[i].intake;
+        struct loader *loader = &workers[i].loader;
         if (i > 0) {
-            profile_add(&load->profile, &intake->profile);
-            profile_free(&intake->profile);
+            profile_add(&load->profile, &loader->profile);
+            profile_free(&loader->profile);
         }
-        census_add(&load->census, &intake->census);
-        free(intake->trees);
+        input_stats_add(&load->stats, &loader->stats);
+        free(loader->trees);
     }
     profile_settle(&load->profile);
 }
 
-static void read_inputs(struct load *load, struct roster *roster)
+static void read_inputs(struct load *load, struct seen_runs *seen)
 {
     profile_free(&load->profile);
-    census_free(&load->census);
-    roster_restart(roster);
+    input_stats_free(&load->stats);
+    seen_runs_restart(seen);
     if (load->hooks.begin)
         load->hooks.begin(load->hooks.context);
 
     struct progress progress = {.total = load->show_progress ? count_files(load) : 0};
-    struct feed *feed = feed_open(load->operands, suffixes_of(load), load->output, roster);
+    struct input_queue *queue =
+        input_queue_open(load->operands, suffixes_of(load), load->output, seen);
     size_t count = policy_threads(load->policy);
     struct worker *workers = xcalloc(count, sizeof *workers);
     for (size_t i = 0; i < count; i++)
-        workers[i] = (struct worker){{.load = load, .feed = feed, .roster = roster}, &progress};
-    while (feed_next_round(feed))
-        team_run(work, workers, count, sizeof *workers);
+        workers[i] = (struct worker){{.load = load, .queue = queue, .seen = seen}, &progress};
+    while (input_queue_next_round(queue))
+        run_in_parallel(work, workers, count, sizeof *workers);
     progress_end(&progress);
-    feed_close(feed, !load->passes++);
+    input_queue_close(queue, !load->passes++);
 
     gather(load, workers, count);
     free(workers);
@@ -107,24 +109,24 @@ static void read_inputs(struct load *load, struct roster *roster)
 
 void load_run(struct load *load)
 {
-    struct roster own = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    struct roster *roster = load->roster ? load->roster : &own;
-    read_inputs(load, roster);
+    struct seen_runs own = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct seen_runs *seen = load->seen ? load->seen : &own;
+    read_inputs(load, seen);
     bool mixed = profile_mixes_builds(&load->profile);
     if (mixed)
         profile_add_builds(&load->builds, &load->profile);
-    if (mixed || roster->missed_fuller)
-        read_inputs(load, roster);
-    roster_free(&own);
+    if (mixed || seen->missed_fuller)
+        read_inputs(load, seen);
+    seen_runs_free(&own);
 
     const char *shared_path = profile_drop_older_builds(&load->profile);
     if (shared_path)
-        load->census.shared_path = xstrdup(shared_path);
+        load->stats.shared_path = xstrdup(shared_path);
 }
 
 void load_free(struct load *load)
 {
     profile_free(&load->builds);
     profile_free(&load->profile);
-    census_free(&load->census);
+    input_stats_free(&load->stats);
 }

@@ -3,7 +3,7 @@
  *
  *     struct load load = {.policy = &policy, .operands = &operands};
  *     load_run(&load);
- *     if (census_report(&load.census, &policy))
+ *     if (input_stats_report(&load.stats, &policy))
  *         use(&load.profile);
  *     load_free(&load);
  *
@@ -14,9 +14,9 @@
 #define ARCTALLY_PROFILE_LOAD_H
 
 #include "cli/walk.h"
-#include "profile/census.h"
+#include "profile/input_stats.h"
 #include "profile/profile.h"
-#include "profile/roster.h"
+#include "profile/seen_runs.h"
 
 /* Any may be null. All but `begin` are called on several threads at once. */
 struct load_hooks {
@@ -42,21 +42,21 @@ struct load {
     const struct operands *operands;
     const char *const *suffixes; /* Of the files to take from folders; null for all three kinds. */
     const char *output;          /* Searches pass by this file or folder. May be null. */
-    bool once;                   /* As for roster_claim. */
+    bool once;                   /* As for seen_runs_claim. */
     bool show_progress, verbose;
     struct load_hooks hooks;
-    struct roster *roster; /* If several loads are to share one; else null. */
+    struct seen_runs *seen; /* If several loads are to share one; else null. */
 
     /* Builds that make older ones stale, with no counts. A caller that knows of more, on disk or on
      * other nodes, adds them with profile_add_builds and runs the load again. */
     struct profile builds;
 
     struct profile profile; /* Settled, with one object for each path. */
-    struct census census;
+    struct input_stats stats;
     unsigned passes;
 };
 
-/* Replaces load->profile and load->census. Says nothing of faults: see census_report. */
+/* Replaces load->profile and load->stats. Says nothing of faults: see input_stats_report. */
 void load_run(struct load *load);
 
 void load_free(struct load *load);

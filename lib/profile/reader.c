@@ -2,6 +2,7 @@
 #include "profile/reader.h"
 
 #include "base/checksum.h"
+#include "base/number.h"
 #include "cli/memory.h"
 #include "counts/dyn_counts.h"
 #include "format/gcno.h"
@@ -12,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { REUSED_SIZE = 1 << 20, MOST_READS = 50, NANOSECONDS = 1000 * 1000, DYN_ID_OFFSET = 16 };
+enum { REUSED_SIZE = 1 << 20, MOST_READS = 50, DYN_ID_OFFSET = 16 };
 
 static void summarise(struct contents *contents)
 {
@@ -63,7 +64,7 @@ static bool check_gcno(const struct contents *contents, struct fault *fault)
 static bool list_objects(struct reader *reader, const struct dyn_counts *counts,
                          const struct build *build, struct contents *contents)
 {
-    int64_t seen = contents->rows->identity.written / NANOSECONDS;
+    int64_t seen = contents->rows->identity.written / NS_PER_MS;
     contents->objects = SCRATCH_ARRAY(&reader->scratch, struct object, counts->object_count);
     for (size_t i = 0; i < counts->object_count; i++) {
         const struct dyn_object *stored = &counts->objects[i];

@@ -129,7 +129,7 @@ static struct outline find_outline(struct subject *subject, const struct object 
             best = outline, readable = files.items[i];
     }
     if (damaged && !readable)
-        census_skip(&subject->load.census, damaged, &fault);
+        input_stats_skip(&subject->load.stats, damaged, &fault);
     if (!readable && !gaps->missing++)
         gaps->missing_gcda = object->table.gcda_path;
     if (readable && best.named < wanted && !gaps->stale++)
@@ -207,7 +207,7 @@ void subject_read(struct subject *subject)
 
 bool subject_report(struct subject *subject)
 {
-    return census_report(&subject->load.census, &subject->scope->policy);
+    return input_stats_report(&subject->load.stats, &subject->scope->policy);
 }
 
 void subject_free(struct subject *subject)

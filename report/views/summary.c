@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The view `summary`: what ran, how it ended, and how much of the program it reached. */
+#include "base/number.h"
 #include "cli/memory.h"
 #include "report/model/runs.h"
 #include "report/views/heat.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { NANOSECONDS = 1000 * 1000 * 1000, PER_MILLE = 1000 };
+enum { PER_MILLE = 1000 };
 
 static int text_order(const void *a, const void *b)
 {
@@ -79,7 +80,7 @@ static struct tallied tally_rows(struct sheet *sheet, const struct profile *prof
 
 static struct cell cell_time(struct sheet *sheet, int64_t nanoseconds)
 {
-    time_t seconds = nanoseconds / NANOSECONDS;
+    time_t seconds = nanoseconds / NS_PER_SECOND;
     struct tm parts;
     char text[sizeof "1970-01-01T00:00:00Z"];
     if (seconds <= 0 || !gmtime_r(&seconds, &parts) ||
@@ -98,7 +99,7 @@ static void add_run_facts(struct sheet *sheet, const struct subject *subject, si
             first = identity->started;
         last = identity->written > last ? identity->written : last;
     }
-    const size_t *files = subject->load.census.files;
+    const size_t *files = subject->load.stats.files;
     size_t ranks = subject->ranks.numbered;
     sheet_add_fact(sheet, "files", "Files read", cell_size(files[FATE_MERGED]));
     sheet_add_fact(sheet, "files_skipped", files[FATE_SKIPPED] ? "Files skipped" : NULL,

@@ -120,7 +120,7 @@ static void check_inputs(struct warnings *warnings, const struct subject *subjec
              "is among the inputs.",
              first_gap, ranks->items[ranks->numbered - 1].number);
 
-    size_t skipped = subject->load.census.files[FATE_SKIPPED];
+    size_t skipped = subject->load.stats.files[FATE_SKIPPED];
     if (skipped)
         WARN(warnings, "skipped", "%zu file%s could not be used, so the profile is incomplete.",
              skipped, plural(skipped));

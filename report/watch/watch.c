@@ -3,6 +3,7 @@
  * processes start, end, and take over each other's files. */
 #include "report/watch/watch.h"
 
+#include "base/number.h"
 #include "cli/memory.h"
 #include "report/model/pairs.h"
 #include "report/model/runs.h"
@@ -17,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOSECONDS = 1000 * 1000 * 1000, LINES_AROUND_TABLE = 8 };
+enum { LINES_AROUND_TABLE = 8 };
 
 #define CLEAR_SCREEN "\033[H\033[J"
 
@@ -127,7 +128,7 @@ static double now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / NANOSECONDS;
+    return (double)time.tv_sec + (double)time.tv_nsec / NS_PER_SECOND;
 }
 
 /* False if a signal came first. */
@@ -136,7 +137,8 @@ static bool wait_until(const struct watcher *watcher, double time)
     for (;;) {
         double left = time - now();
         left = left > 0 ? left : 0;
-        struct timespec wait = {(time_t)left, (long)((left - (double)(time_t)left) * NANOSECONDS)};
+        struct timespec wait = {(time_t)left,
+                                (long)((left - (double)(time_t)left) * NS_PER_SECOND)};
         if (sigtimedwait(&watcher->stop_signals, NULL, &wait) >= 0)
             return false;
         if (errno != EINTR)
@@ -151,10 +153,10 @@ static bool read_spool(struct watcher *watcher, struct subject *subject)
     *subject = subject_start(&options->scope, watcher->operands,
                              ONLY_DYN | (options->trace ? WITH_PORTIONS : 0U));
     subject_read(subject);
-    size_t skipped = subject->load.census.files[FATE_SKIPPED], reported = watcher->skipped;
+    size_t skipped = subject->load.stats.files[FATE_SKIPPED], reported = watcher->skipped;
     watcher->skipped = skipped;
     if (!skipped || (skipped == reported &&
-                     census_is_acceptable(&subject->load.census, &options->scope.policy)))
+                     input_stats_is_acceptable(&subject->load.stats, &options->scope.policy)))
         return true;
     return subject_report(subject);
 }

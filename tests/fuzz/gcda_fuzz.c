@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "tests/fuzz/fuzz.h"
 
-#include "dump/records.h"
 #include "dump/schema.h"
-#include "dump/text.h"
+#include "print/records.h"
+#include "print/text.h"
 
 enum { MOST_COUNTERS = 1 << 12 };
 

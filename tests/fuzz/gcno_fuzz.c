@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "dump/schema.h"
-#include "dump/text.h"
+#include "print/text.h"
 
 void fuzz(struct span input, struct scratch *scratch)
 {

@@ -2,8 +2,8 @@
 /* The input is a .dpi, and then the receipts of its folder. */
 #include "tests/fuzz/fuzz.h"
 
+#include "delivery/difference.h"
 #include "format/segment.h"
-#include "merge/owed.h"
 #include "profile/dpi.h"
 #include "profile/receipts.h"
 #include "store/file.h"
@@ -22,7 +22,7 @@ static void reckon(struct span dpi, struct span receipt, struct scratch *scratch
     for (size_t i = 0; i < contents.object_count; i++)
         if (!fuzz_is_small(&contents.objects[i].table))
             return;
-    if (owed_reckon(&contents, receipt, scratch))
+    if (subtract_delivered(&contents, receipt, scratch))
         fuzz_use(&contents, scratch);
 }
 

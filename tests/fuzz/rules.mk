@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 600
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 
 FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-FUZZ_SHARED := tests/fuzz/fuzz.c tests/fuzz/scratch.c merge/exclude.c merge/owed.c \
+FUZZ_SHARED := tests/fuzz/fuzz.c tests/fuzz/scratch.c \
 	$(filter-out dump/main.c lib/base/scratch.c,$(wildcard dump/*.c lib/*/*.c))
 
 $(BUILD)/obj/fuzz/%.o: %.c

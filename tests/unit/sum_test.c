@@ -2,7 +2,7 @@
 /* Sums do not depend on order or grouping, and deliveries add up to the whole. */
 #include "tests/unit/sample.h"
 
-#include "merge/owed.h"
+#include "delivery/difference.h"
 #include "profile/reader.h"
 
 enum { SEEDS = 100, RUNS = 24, MOST_VALUES = 40 };
@@ -127,7 +127,7 @@ static struct span deliver(struct sample *sample, struct span file, struct span 
     struct contents contents;
     struct fault fault = {0};
     assert_true(reader_read(&reader, "sample", "", file, &contents, &fault));
-    assert_true(owed_reckon(&contents, receipt, &sample->scratch));
+    assert_true(subtract_delivered(&contents, receipt, &sample->scratch));
     for (size_t i = 0; i < contents.object_count; i++)
         profile_add_object(delivered, &contents.objects[i]);
     reader_free(&reader);

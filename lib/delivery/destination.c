@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "delivery/destination.h"
+
+#include "cli/memory.h"
+#include "cli/names.h"
+#include "format/segment.h"
+#include "store/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The nearest of a path and the folders above it that has a directory entry. */
+static char *existing_part(const char *path)
+{
+    char *part = xstrdup(path);
+    for (struct stat status; lstat(part, &status) != 0 && strcmp(part, ".") != 0;) {
+        char *above = name_folder(part);
+        free(part);
+        part = above;
+    }
+    return part;
+}
+
+char *destination_resolve(const char *path)
+{
+    char *part = existing_part(path), *real = realpath(part, NULL);
+    const char *rest = name_below(path, part);
+    char *resolved = real ? name_join(real, rest ? rest : path) : xstrdup(path);
+    name_resolve(resolved);
+    free(real);
+    free(part);
+    return resolved;
+}
+
+bool destination_written(const char *path, int error)
+{
+    if (error == ETIMEDOUT)
+        diag_error("%s: another process holds its lock; merge again when that has ended", path);
+    else if (error == ENOLCK)
+        diag_error("%s: locks do not work here; write a .dpi with -o, or merge on a local disk",
+                   path);
+    else if (error)
+        diag_error("%s: cannot write it: %s; make room or grant access there, or choose another "
+                   "place with -o or --remap",
+                   path, strerror(error));
+    return !error;
+}
+
+/* Returns 0 or errno. */
+static int check_folder(const char *path)
+{
+    char *folder = name_folder(path), *part = existing_part(folder);
+    struct stat status;
+    int error = 0;
+    if (stat(part, &status) == 0 && !S_ISDIR(status.st_mode))
+        error = ENOTDIR;
+    else if (faccessat(AT_FDCWD, part, W_OK | X_OK, AT_EACCESS) != 0)
+        error = errno;
+    free(part);
+    free(folder);
+    return error;
+}
+
+static bool holds_kind(int fd, enum input_kind kind)
+{
+    struct stat status;
+    uint8_t magic[SEGMENT_MAGIC_SIZE];
+    if (file_status(fd, &status) || !S_ISREG(status.st_mode))
+        return false;
+    ssize_t size = read(fd, magic, sizeof magic);
+    return size == 0 || (size > 0 && input_kind_of((struct span){magic, (size_t)size}) == kind);
+}
+
+bool destination_holds(const char *path, enum input_kind kind)
+{
+    int fd = file_open(path, O_RDONLY | O_NOFOLLOW);
+    if (fd < 0)
+        return false;
+    bool holds = holds_kind(fd, kind);
+    close(fd);
+    return holds;
+}
+
+static bool is_below(const char *path, const char *root)
+{
+    char *part = existing_part(path), *resolved = destination_resolve(path);
+    /* Nobody knows where a link to nothing will lead. */
+    bool below = access(part, F_OK) == 0 && name_below(resolved, root);
+    free(resolved);
+    free(part);
+    return below;
+}
+
+bool destination_check(const char *path, enum input_kind kind, const char *root)
+{
+    if (root && !is_below(path, root)) {
+        diag_error("%s: a symbolic link leads it outside %s; remove the link, or choose another "
+                   "output",
+                   path, root);
+        return false;
+    }
+    int fd = file_open(path, O_RDWR);
+    bool is_foreign = fd == -EISDIR || fd == -ENXIO || (fd >= 0 && !holds_kind(fd, kind));
+    if (fd >= 0)
+        close(fd);
+    if (is_foreign) {
+        diag_error("%s: this is not a .%s profile, so it is not overwritten; remove it, or choose "
+                   "another output",
+                   path, input_kind_name(kind));
+        return false;
+    }
+    return destination_written(path, fd >= 0 || fd == -ENOENT ? check_folder(path) : -fd);
+}

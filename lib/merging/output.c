@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "merging/output.h"
+
+#include "cli/draft.h"
+#include "cli/memory.h"
+#include "cli/names.h"
+#include "cli/progress.h"
+#include "delivery/destination.h"
+#include "format/dyn.h"
+#include "merging/prune.h"
+#include "merging/summary.h"
+#include "print/text.h"
+#include "profile/dpi.h"
+#include "profile/scale.h"
+#include "store/replace.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct load output_prepare(const struct options *options)
+{
+    static const char *const only_dyn[] = {DYN_SUFFIX, NULL};
+    return (struct load){
+        .policy = &options->policy,
+        .operands = &options->operands,
+        .suffixes = options->as_profmerge ? only_dyn : NULL,
+        .output = options->output,
+        .show_progress = !options->quiet && !options->verbose && progress_is_possible(),
+        .verbose = options->verbose,
+    };
+}
+
+static void scale(const struct options *options, struct profile *profile)
+{
+    struct ratio ratio = options->scale;
+    if (options->normalise)
+        ratio = (struct ratio){.numerator = options->normalise};
+    for (size_t i = 0; options->normalise && i < profile->object_count; i++) {
+        int64_t largest = tally_largest_arc(&profile->objects[i].tally);
+        ratio.denominator = largest > ratio.denominator ? largest : ratio.denominator;
+    }
+    struct scratch scratch = heap_scratch();
+    for (size_t i = 0; ratio.denominator && i < profile->object_count; i++)
+        scale_by_ratio(&profile->objects[i], ratio, &scratch);
+    scratch_release(&scratch);
+}
+
+static char *tree_path(const char *folder, const struct object *object)
+{
+    const char *path = object->table.gcda_path;
+    return name_join(folder, path + (*path == '/'));
+}
+
+/* A skipped input stays on the disk, even if it is also the output. */
+static bool spares_skipped(const char *path, const struct index *skipped)
+{
+    struct stat status;
+    if (!skipped->count || stat(path, &status) != 0)
+        return true;
+    for (struct index_search at = index_search(skipped, status.st_ino); index_next(&at);) {
+        if (at.item == status.st_dev) {
+            diag_error("%s: this input was skipped, so it is not overwritten; remove it, or choose "
+                       "another output",
+                       path);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_output(const struct options *options, const struct load *load)
+{
+    struct index skipped = {0};
+    struct stat status;
+    for (size_t i = 0; i < load->stats.files[FATE_SKIPPED]; i++)
+        if (stat(load->stats.skipped[i].path, &status) == 0)
+            index_add(&skipped, status.st_ino, status.st_dev);
+
+    const char *output = options->output;
+    char *root = destination_resolve(output);
+    bool fit = !options->output_is_dpi ||
+               (spares_skipped(output, &skipped) && destination_check(output, INPUT_DPI, NULL));
+    for (size_t i = 0; fit && !options->output_is_dpi && i < load->profile.object_count; i++) {
+        char *path = tree_path(output, &load->profile.objects[i]);
+        fit = spares_skipped(path, &skipped) && destination_check(path, INPUT_GCDA, root);
+        free(path);
+    }
+    free(root);
+    index_free(&skipped);
+    return fit;
+}
+
+static bool write_dpi(const char *path, const struct profile *profile)
+{
+    struct draft draft = {0};
+    int error = draft_begin(&draft, path);
+    if (!error) {
+        dpi_write(draft.out, profile);
+        error = draft_commit(&draft);
+    }
+    draft_end(&draft);
+    return destination_written(path, error);
+}
+
+static bool write_gcda(const char *path, const struct object *object, struct scratch *scratch)
+{
+    struct writer writer = {.scratch = scratch, .big_endian = GCDA_NATIVE_BIG_ENDIAN};
+    gcda_write(&writer, &object->table, &object->tally, object->summary, (struct span){0});
+    struct replacement file = {path, scratch, .timeout_ms = DESTINATION_TIMEOUT_MS};
+    int error;
+    do {
+        error = replace_begin(&file);
+        if (!error)
+            error = replace_commit(&file, writer_span(&writer));
+        replace_end(&file);
+    } while (error == EEXIST);
+
+    /* Nothing is added to what was there, so this can do without a lock. */
+    if (error == ENOLCK) {
+        struct draft draft = {0};
+        error = draft_begin(&draft, path);
+        if (!error) {
+            fwrite(writer.bytes, 1, writer.size, draft.out);
+            error = draft_commit(&draft);
+        }
+        draft_end(&draft);
+    }
+    return destination_written(path, error);
+}
+
+static bool write_tree(const struct options *options, const struct profile *profile)
+{
+    struct scratch scratch = heap_scratch();
+    bool done = true;
+    for (size_t i = 0; done && i < profile->object_count; i++) {
+        char *path = tree_path(options->output, &profile->objects[i]);
+        if (options->verbose)
+            diag_note("writing %s", path);
+        done = write_gcda(path, &profile->objects[i], &scratch);
+        scratch_rewind(&scratch, (struct scratch_mark){0});
+        free(path);
+    }
+    scratch_release(&scratch);
+    return done && prune(options->output, profile, &options->operands);
+}
+
+static void dump(const char *name, const struct profile *profile)
+{
+    struct text_style style = {.contents = true, .escape = isatty(STDOUT_FILENO)};
+    for (size_t i = 0; i < profile->row_count; i++)
+        text_row(name, &profile->rows[i]);
+    for (size_t i = 0; i < profile->object_count; i++)
+        text_object(name, &profile->objects[i], &style);
+    fflush(stdout);
+}
+
+int output_finish(const struct options *options, struct load *load)
+{
+    struct profile *profile = &load->profile;
+    bool done = input_stats_report(&load->stats, &options->policy) && check_output(options, load);
+    if (done) {
+        exclude(profile, &options->exclusion, &options->operands);
+        scale(options, profile);
+    }
+    if (done && !options->dry_run)
+        done = options->output_is_dpi ? write_dpi(options->output, profile)
+                                      : write_tree(options, profile);
+    if (done && options->dump)
+        dump(options->output, profile);
+    return summary_close(options, &load->stats, profile->object_count, done);
+}

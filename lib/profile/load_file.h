@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The way of one file into one thread's share of a sum. For load.c. */
+#ifndef ARCTALLY_PROFILE_LOAD_FILE_H
+#define ARCTALLY_PROFILE_LOAD_FILE_H
+
+#include "profile/input_queue.h"
+#include "profile/load.h"
+#include "profile/reader.h"
+
+/* The .gcda files of one folder operand make one row. */
+struct tree_total {
+    size_t operand;
+    int64_t runs, work;
+};
+
+struct loader {
+    const struct load *load;
+    struct input_queue *queue;
+    struct seen_runs *seen;
+
+    struct reader reader;
+    struct profile profile;
+    struct input_stats stats;
+    struct tree_total *trees;
+    size_t tree_count;
+};
+
+void load_file(struct loader *loader, const struct walk_entry *entry);
+
+#endif
