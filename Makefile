@@ -24,6 +24,15 @@ PROJECT_CFLAGS = -std=gnu11 $(C_WARNINGS)
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
+# Commands are shown only with V=1. Otherwise, unless make is to be silent, each recipe that makes
+# something for users says so in one line, by starting with $(ANNOUNCE).
+ifneq ($(V),1)
+ifeq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+ANNOUNCE = echo 'Building $@'
+endif
+.SILENT:
+endif
+
 .PHONY: all
 all: ## Build the installable tree under build/
 
@@ -33,7 +42,8 @@ $(BUILD)/obj/host/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-# What the commands share.
+# What the commands share, and the libraries that it needs.
+SYSTEM_LIBS := -lz -pthread
 COMMON_LIB := $(BUILD)/obj/host/libcommon.a
 $(COMMON_LIB): $(call objects,$(wildcard lib/*/*.c))
 	@mkdir -p $(@D)
@@ -41,8 +51,9 @@ $(COMMON_LIB): $(call objects,$(wildcard lib/*/*.c))
 
 # A command's rules.mk lists its objects as prerequisites, and its libraries in COMMAND_LIBS.
 $(BUILD)/bin/%: $(COMMON_LIB)
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(COMMON_LIB) $(COMMAND_LIBS) -pthread -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(COMMON_LIB) $(COMMAND_LIBS) $(SYSTEM_LIBS) -o $@
 
 TARGET := $(shell $(TARGET_GCC) -dumpmachine 2>/dev/null)
 TARGET_VERSION := $(shell $(TARGET_GCC) -dumpfullversion 2>/dev/null)
@@ -66,6 +77,6 @@ endif
 clean: ## Remove build/
 	rm -rf $(BUILD)
 
-help: ## List these targets
+help: ## List these targets; V=1 shows the commands of any
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' \
 		$(sort $(MAKEFILE_LIST) scripts/setup.mk)

@@ -6,7 +6,7 @@
 #include "format/abi.h"
 #include "format/dialect.h"
 #include "format/gcov_info.h"
-#include "format/notes.h"
+#include "notes/notes.h"
 
 #include <stdlib.h>
 #include <string.h>

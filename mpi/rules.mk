@@ -32,6 +32,7 @@ $(BUILD)/bin/arctally-merge-mpi: $(MPI_STAMP)
 
 $(BUILD)/bin/arctally-merge-mpi $(MERGE_MPI_FOR_TESTS): mpi/world.c mpi/world.h \
 		$(call objects,$(MERGE_MPI_SOURCES)) $(COMMON_LIB)
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
 	$(MPICC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(LDFLAGS) \
-		$(filter %.c %.o,$^) $(COMMON_LIB) -pthread -o $@
+		$(filter %.c %.o,$^) $(COMMON_LIB) $(SYSTEM_LIBS) -o $@

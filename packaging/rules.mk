@@ -8,7 +8,7 @@ install uninstall: export DESTINATION = $(DESTDIR)$(PREFIX)
 RELEASE := arctally-$(VERSION)
 
 .PHONY: core install uninstall dist deb
-core: $(BUILD)/bin/arctally $(BUILD)/bin/arctally-merge runtime ## Build what needs only GCC and make
+core: $(BUILD)/bin/arctally $(BUILD)/bin/arctally-merge runtime ## Build what needs only GCC, zlib and make
 core: $(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs
 
 install: all ## Install what is built, with man pages, under DESTDIR and PREFIX

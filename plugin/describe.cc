@@ -95,17 +95,18 @@ std::string encode_notes(encoder &out, description function, const string_table 
     sort_by_block(calls);
 
     const uint32_t id = function.surveyed->profile_id;
-    const notes encoded = {strings[noted.head.name],
-                           strings[noted.head.file],
-                           noted.head.line,
-                           noted.head.end_line,
-                           id == noted.head.ident ? 0 : id,
-                           noted.head.artificial,
-                           function.surveyed->is_public,
-                           static_cast<uint32_t>(lines.size()),
-                           static_cast<uint32_t>(calls.size()),
-                           lines.data(),
-                           calls.data()};
+    notes encoded = {};
+    encoded.name = strings[noted.head.name];
+    encoded.file = strings[noted.head.file];
+    encoded.line = noted.head.line;
+    encoded.end_line = noted.head.end_line;
+    encoded.profile_id = id == noted.head.ident ? 0 : id;
+    encoded.artificial = noted.head.artificial;
+    encoded.is_public = function.surveyed->is_public;
+    encoded.line_count = static_cast<uint32_t>(lines.size());
+    encoded.lines = lines.data();
+    encoded.call_count = static_cast<uint32_t>(calls.size());
+    encoded.calls = calls.data();
     notes_write(out.get(), &encoded);
     return out.take();
 }

@@ -19,7 +19,7 @@ extern "C" {
 #include "format/gcno.h"
 #include "format/graph.h"
 #include "format/layout.h"
-#include "format/notes.h"
+#include "notes/notes.h"
 }
 #pragma GCC diagnostic pop
 

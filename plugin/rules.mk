@@ -5,7 +5,7 @@ PLUGIN := $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
 PLUGIN_OBJ := $(BUILD)/obj/plugin/$(TARGET)-$(TARGET_VERSION)
 PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
 PLUGIN_SOURCES := $(wildcard plugin/*.cc) $(patsubst %,lib/base/%.c,checksum cursor pages scratch writer) \
-	$(patsubst %,lib/format/%.c,compress dialect gcno graph notes table)
+	$(patsubst %,lib/format/%.c,dialect gcno graph table) $(wildcard lib/notes/*.c)
 PLUGIN_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
 OBJCOPY ?= objcopy
 
@@ -38,7 +38,8 @@ $(PLUGIN_OBJ)/%.c.o: %.c
 
 # With every symbol weak, another GCC can load it as far as the check that says what is wrong.
 $(PLUGIN): $(PLUGIN_SOURCES:%=$(PLUGIN_OBJ)/%.o)
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
 	$(CXX) -r -nostdlib $^ -o $(PLUGIN_OBJ)/whole.o
 	$(OBJCOPY) --weaken $(PLUGIN_OBJ)/whole.o
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed $(PLUGIN_OBJ)/whole.o -o $@
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -Wl,--no-as-needed $(PLUGIN_OBJ)/whole.o -lz -o $@

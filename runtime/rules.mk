@@ -109,6 +109,7 @@ $(RUNTIME_CORES) $(RUNTIME_PARTS): runtime/rules.mk
 	$(call target_tool,objcopy) $(foreach name,$(RUNTIME_SEAM),--redefine-sym $(name)=__arctally_$(name)) $@
 
 $(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o $(RUNTIME_PARTS)
+	$(ANNOUNCE)
 	@mkdir -p $(@D)
 	rm -f $@ && $(call target_tool,ar) rcsD $@ $^
 

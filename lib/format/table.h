@@ -2,8 +2,9 @@
 /* The table of an object: all that is known about it at compile time, with no pointers.
  *
  * It says what the object's .gcda must hold, and for each function may carry GCC's flow graph
- * (graph.h) and its names and lines (notes.h). The plugin puts one in each object; files store the
- * same bytes. An object that stock GCC compiled gets a table with neither graphs nor notes.
+ * (graph.h) and its names and lines (notes/notes.h). The plugin puts one in each object; files
+ * store the same bytes. An object that stock GCC compiled gets a table with neither graphs nor
+ * notes.
  *
  * Decoded structures point into the table's bytes. Async-signal-safe. */
 #ifndef ARCTALLY_FORMAT_TABLE_H
@@ -20,7 +21,7 @@ struct table {
     uint32_t function_count;
     struct tally_shape shape;
     struct span functions;
-    struct span notebook; /* Encoded by notes.h, or empty. */
+    struct span notebook; /* Encoded by notes/notes.h, or empty. */
 };
 
 struct table_function {

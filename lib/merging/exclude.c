@@ -5,7 +5,7 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "format/gcno.h"
-#include "format/notes.h"
+#include "notes/notes.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_PRINT_RECORDS_H
 #define ARCTALLY_PRINT_RECORDS_H
 
-#include "format/notes.h"
+#include "notes/notes.h"
 #include "profile/object.h"
 
 struct record {

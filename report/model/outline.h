@@ -5,7 +5,7 @@
 
 #include "cli/fault.h"
 #include "format/graph.h"
-#include "format/notes.h"
+#include "notes/notes.h"
 
 struct outline_function {
     struct table_function head;

@@ -15,6 +15,8 @@ reads_set() {
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in spool)"
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in all.dpi)"
     assert_eq '[30,[[3,30]]]' "$(hot_in parked)"
+    arctally-dump --json all.dpi >dump.json
+    assert_eq hot "$(jq -r '.files[].objects[].functions[] | select(.ident == 812662003).name' dump.json)"
     assert_eq 'golden 0 finished exit, golden 1 killed unknown' "$(arctally-dump --json all.dpi |
         jq -r '[.files[].inputs[] | "\(.host) \(.rank) \(.label) \(.ending)"] | join(", ")')"
 }

@@ -16,7 +16,7 @@ $(BUILD)/obj/fuzz/%.o: %.c
 $(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/tests/fuzz/%_fuzz.o \
 		$(FUZZ_SHARED:%.c=$(BUILD)/obj/fuzz/%.o)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_FLAGS) $^ -Wl,--wrap=segment_next -o $@
+	$(FUZZ_CC) $(FUZZ_FLAGS) $^ -Wl,--wrap=segment_next $(SYSTEM_LIBS) -o $@
 
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=$(BUILD)/fuzz/%) ## Fuzz each parser, or FUZZERS='NAME...', for FUZZ_SECONDS

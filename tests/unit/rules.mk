@@ -37,7 +37,7 @@ $(BUILD)/tests/$(1)/$(2): \
 		$(call unit_objects,$(1),$(filter tests/unit/$(2).%,$(UNIT_MAINS)) $(UNIT_SOURCES_$(2))) \
 		$(BUILD)/obj/unit-$(1)/libshared.a
 	@mkdir -p $$(@D)
-	$$(CXX) $$(UNIT_FLAGS_$(1)) $$(LDFLAGS) $$^ $$(UNIT_LIBS_$(2)) -lcmocka -pthread -o $$@
+	$$(CXX) $$(UNIT_FLAGS_$(1)) $$(LDFLAGS) $$^ $$(UNIT_LIBS_$(2)) -lcmocka $$(SYSTEM_LIBS) -o $$@
 endef
 
 $(foreach variant,plain sanitized,$(eval $(call unit_variant,$(variant)))\

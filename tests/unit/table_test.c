@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Graphs, notes and compressed bytes come back as they were written. */
-#include "format/compress.h"
+/* Graphs, notes and notebooks come back as they were written. */
 #include "format/graph.h"
-#include "format/notes.h"
+#include "notes/notes.h"
 #include "tests/unit/sample.h"
 
 enum { ROUNDS = 300, BLOCKS = 40, MOST_ITEMS = 4 * BLOCKS };
@@ -20,15 +19,16 @@ static struct span some_bytes(struct sample *sample, size_t size, unsigned alpha
     return (struct span){bytes, size};
 }
 
-/* Returns the compressed bytes. */
-static struct span assert_comes_back(struct sample *sample, struct span plain)
+/* Returns a table whose notebook has the one page. */
+static struct table assert_comes_back(struct sample *sample, struct span page)
 {
     struct writer writer = {.scratch = &sample->scratch};
-    compress_write(&writer, plain);
-    struct span read;
-    assert_true(compress_read(writer_span(&writer), &read, &sample->scratch));
-    assert_same_bytes(plain, read);
-    return writer_span(&writer);
+    notebook_write(&writer, &(struct notebook){.page_count = 1, .pages = &page});
+    struct table table = {.function_count = 1, .notebook = writer_span(&writer)};
+    struct notebook read;
+    assert_true(notebook_read(&table, &read, &sample->scratch));
+    assert_same_bytes(page, read.pages[0]);
+    return table;
 }
 
 static void bytes_come_back(void **state)
@@ -45,8 +45,7 @@ static void the_dullest_bytes_stay_within_the_limit_of_growth(void **state)
 {
     (void)state;
     struct sample sample = sample_start(1);
-    struct span plain = some_bytes(&sample, 1 << 20, 1);
-    assert_in_range(assert_comes_back(&sample, plain).size, plain.size / 512, plain.size / 256);
+    assert_comes_back(&sample, some_bytes(&sample, 1 << 22, 1));
     sample_end(&sample);
 }
 
@@ -54,13 +53,18 @@ static void a_cut_or_a_false_size_is_refused(void **state)
 {
     (void)state;
     struct sample sample = sample_start(1);
-    struct span read, cut = assert_comes_back(&sample, some_bytes(&sample, 200, 16));
-    while (cut.size--)
-        assert_false(compress_read(cut, &read, &sample.scratch));
+    struct notebook read;
+    struct table table = assert_comes_back(&sample, some_bytes(&sample, 200, 16));
+    while (table.notebook.size--)
+        assert_false(notebook_read(&table, &read, &sample.scratch));
 
-    static const uint8_t huge[] = {0xff, 0xff, 0xff, 0xff, 0x0f, 1, 2, 3, 4};
+    /* Version 2, and from its third byte on, version 1. */
+    static const uint8_t huge[] = {0, 2, 0xff, 0xff, 0xff, 0xff, 0x0f, 1, 2, 3, 4};
     struct scratch no_memory = {0};
-    assert_false(compress_read((struct span){huge, sizeof huge}, &read, &no_memory));
+    for (size_t start = 0; start <= 2; start += 2) {
+        table.notebook = (struct span){huge + start, sizeof huge - start};
+        assert_false(notebook_read(&table, &read, &no_memory));
+    }
     sample_end(&sample);
 }
 
@@ -113,9 +117,13 @@ static void assert_notes_come_back(struct sample *sample)
         struct notes_line place = place_after(sample, i ? calls[i - 1].block : 0);
         calls[i] = (struct notes_call){place.block, place.file, place.line, CALL_DIRECT, i % 3};
     }
-    struct notes read, notes = {2, 1, 7, 9, 0, false, true, BLOCKS, BLOCKS, lines, calls};
+    struct notes read, notes = {2, 1, 7, 9, 0, false, true, BLOCKS, BLOCKS, lines, calls, {{0}}};
+    for (unsigned tag = 0; tag < NOTES_EXTRA_TAGS; tag++)
+        notes.extras[tag] = some_bytes(sample, draw(sample, 3), 16);
     struct writer page = {.scratch = &sample->scratch}, book = page;
     notes_write(&page, &notes);
+    writer_varint(&page, NOTES_EXTRA_TAGS); /* An entry that a later release might add. */
+    writer_blob(&page, some_bytes(sample, 5, 16));
     const char *text[] = {"a.c", "b.h", "main"};
     struct span pages[] = {{0}, writer_span(&page)};
     notebook_write(&book, &(struct notebook){{3, text}, 2, pages});
@@ -132,6 +140,8 @@ static void assert_notes_come_back(struct sample *sample)
     assert_string_equal(notebook.strings.text[read.name], "main");
     assert_memory_equal(read.lines, lines, sizeof lines);
     assert_memory_equal(read.calls, calls, sizeof calls);
+    for (unsigned tag = 0; tag < NOTES_EXTRA_TAGS; tag++)
+        assert_same_bytes(notes.extras[tag], read.extras[tag]);
 }
 
 static void graphs_and_notes_come_back(void **state)

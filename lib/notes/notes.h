@@ -1,10 +1,10 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a report needs to know of a function: its name, its blocks' lines and its call sites.
  *
  * The runtime never reads these, so a table holds them compressed, as its notebook. Text is held
  * there once, and notes refer to it by number. */
-#ifndef ARCTALLY_FORMAT_NOTES_H
-#define ARCTALLY_FORMAT_NOTES_H
+#ifndef ARCTALLY_NOTES_NOTES_H
+#define ARCTALLY_NOTES_NOTES_H
 
 #include "format/table.h"
 
@@ -36,6 +36,13 @@ struct notes_call {
     uint32_t callee;
 };
 
+/* The tags of a function's optional entries. Files store these numbers, so new ones go last. */
+enum notes_extra {
+    NOTES_DECISIONS,    /* Which branches are decisions that someone wrote. */
+    NOTES_BLOCK_HASHES, /* Hashes of the blocks' contents. */
+    NOTES_EXTRA_TAGS,
+};
+
 struct notes {
     uint32_t name; /* The assembler name. */
     uint32_t file, line, end_line;
@@ -46,6 +53,8 @@ struct notes {
     uint32_t line_count, call_count;
     struct notes_line *lines; /* Sorted by block, and within one as in the .gcno. */
     struct notes_call *calls; /* Sorted by block. */
+    /* The encoded optional entries, by tag. One that the function does not have is empty. */
+    struct span extras[NOTES_EXTRA_TAGS];
 };
 
 /* These return false if there is nothing to read, if it is damaged, or if memory ran out.

@@ -1,53 +1,20 @@
-/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Lines and calls are stored as steps, which are small and alike, and so compress well. */
-#include "format/notes.h"
-
-#include "format/compress.h"
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Encodes one function's notes. Each line and call is stored as a step from the one before it,
+ * because steps are small and alike, and so compress well. */
+#include "notes/notes.h"
 
 enum { IS_ARTIFICIAL = 1, IS_PUBLIC = 2 };
 
-bool notebook_read(const struct table *table, struct notebook *notebook, struct scratch *scratch)
-{
-    *notebook = (struct notebook){0};
-    struct span plain;
-    if (!compress_read(table->notebook, &plain, scratch))
-        return false;
-    struct cursor cursor = cursor_over(plain);
-    uint32_t string_count = cursor_count(&cursor);
-    const char **text = SCRATCH_ARRAY(scratch, const char *, string_count);
-    struct span *pages = SCRATCH_ARRAY(scratch, struct span, table->function_count);
-    if (!text || !pages)
-        return false;
-    for (uint32_t i = 0; i < string_count; i++)
-        text[i] = cursor_string(&cursor);
-    for (uint32_t i = 0; i < table->function_count; i++)
-        pages[i] = cursor_blob(&cursor);
-    if (cursor.error)
-        return false;
-    *notebook = (struct notebook){{string_count, text}, table->function_count, pages};
-    return true;
-}
-
-void notebook_write(struct writer *writer, const struct notebook *notebook)
-{
-    struct writer plain = {.scratch = writer->scratch};
-    writer_varint(&plain, notebook->strings.count);
-    for (uint32_t i = 0; i < notebook->strings.count; i++)
-        writer_string(&plain, notebook->strings.text[i]);
-    for (uint32_t i = 0; i < notebook->page_count; i++)
-        writer_blob(&plain, notebook->pages[i]);
-    writer->failed |= plain.failed;
-    compress_write(writer, writer_span(&plain));
-}
-
-/* From one place to another. Most take one byte: the lines, and below them the blocks. */
+/* The way from one place in a function to the next. Most steps fit in one byte, which holds
+ * `lines * STEP_PARTS + blocks`. */
 struct step {
     uint32_t blocks;
     uint32_t file; /* 0 if it stays the same, or else 1 more than its number. */
     int32_t lines;
 };
 
-/* In the place of the blocks, STEP_LONG says that they follow, and then the file. */
+/* A step to another file, or over many blocks, has STEP_LONG in place of its blocks. The blocks and
+ * the file then follow as varints of their own. */
 enum { STEP_PARTS = 8, STEP_LONG = STEP_PARTS - 1 };
 
 static struct step read_step(struct cursor *cursor, uint32_t blocks_left, uint32_t string_count)
@@ -137,6 +104,27 @@ static void write_calls(struct writer *writer, const struct notes *notes)
     }
 }
 
+/* Extras fill the rest of the page. One with a tag that this release does not know is skipped. */
+static void read_extras(struct cursor *cursor, struct notes *notes)
+{
+    while (cursor_left(cursor)) {
+        uint64_t tag = cursor_varint(cursor);
+        struct span bytes = cursor_blob(cursor);
+        if (tag < NOTES_EXTRA_TAGS)
+            notes->extras[tag] = bytes;
+    }
+}
+
+static void write_extras(struct writer *writer, const struct notes *notes)
+{
+    for (unsigned tag = 0; tag < NOTES_EXTRA_TAGS; tag++) {
+        if (!notes->extras[tag].size)
+            continue;
+        writer_varint(writer, tag);
+        writer_blob(writer, notes->extras[tag]);
+    }
+}
+
 bool notes_read(const struct notebook *notebook, const struct table_function *function,
                 uint32_t block_count, struct notes *notes, struct scratch *scratch)
 {
@@ -166,6 +154,7 @@ bool notes_read(const struct notebook *notebook, const struct table_function *fu
         notes->lines[i] = place;
     }
     read_calls(&cursor, function, string_count, block_count, notes);
+    read_extras(&cursor, notes);
     return !cursor.error;
 }
 
@@ -184,4 +173,5 @@ void notes_write(struct writer *writer, const struct notes *notes)
     for (uint32_t i = 0; i < notes->line_count; i++)
         write_step(writer, i ? notes->lines[i - 1] : first_place(notes), notes->lines[i]);
     write_calls(writer, notes);
+    write_extras(writer, notes);
 }
