@@ -19,7 +19,7 @@ write_sources() {
 
 assert_remedies() {
     assert_empty stderr
-    assert_eq "$(grep -cE '^(problem|note): ' stdout)" "$(grep -c '^  remedy: .' stdout)" remedies
+    assert_eq "$(count_matches stdout '^(problem|note): ')" "$(count_matches stdout '^  remedy: .')" remedies
 }
 
 assert_sound() { # COMMAND...

@@ -7,7 +7,7 @@ rejects() { # MESSAGE BODY
     echo one >one
     echo two >two
     mkdir inner
-    assert_status 1 env -C inner "$ROOT/tests/harness/one" ../inner.sh test_it
+    ! env -C inner "$ROOT/tests/harness/one" ../inner.sh test_it 2>stderr || fail "it passed"
     assert_contains stderr "$1"
 }
 
@@ -19,6 +19,18 @@ define_test rejects_status rejects 'expected status 0, got 1' 'assert_status 0 f
 define_test rejects_contains rejects "lacks 'two'" 'assert_contains ../one two'
 define_test rejects_lacks rejects 'should have no match' 'assert_lacks ../one on.'
 define_test rejects_same rejects '+two' 'assert_same ../one ../two'
+# shellcheck disable=SC2016 # The inner test expands them.
+{
+    define_test rejects_failed_values rejects 'status 1' 'assert_eq "$(false)" "$(false)"; true'
+    define_test rejects_failed_program rejects 'status 2' 'assert_eq "" "$(ls missing)"'
+    define_test rejects_failed_local rejects 'status 1' 'local value=$(false); true'
+}
+define_test rejects_failed_source rejects 'status 1' 'assert_lacks <(false) word'
+define_test rejects_in_background rejects "expected '1'" 'assert_eq 1 2 & wait'
+
+test_reader_may_stop_early() {
+    assert_contains <(yes) y
+}
 
 test_reads_stock_profiles() {
     gcc --coverage -fprofile-values "$DATA/cases/wide.c" -o wide

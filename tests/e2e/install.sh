@@ -8,7 +8,7 @@ test_moved_installation() {
     mv 'staging area/opt/tally' "it's moved"
     rmdir 'staging area'{/opt,}
     assert_eq '' "$(find "it's moved" ! -perm -o=r)" 'files that others cannot read'
-    assert_eq '' "$(grep -rlIF -e /opt/tally -e "$ROOT" "it's moved")" 'files that record a place'
+    assert_status 1 grep -rlIF -e /opt/tally -e "$ROOT" "it's moved" # No file records a place.
     leave_build_tree
     PATH="$PWD/it's moved/bin:$PATH" assert_pgo_loop_runs
 }

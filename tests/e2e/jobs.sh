@@ -29,13 +29,13 @@ assert_all_counted() { # ENDING
 end_by_signals() { # ENV-OPTION
     local ranks
     rm -f pids
-    run_ranks env "$1" ./app wait >pids 2>job.log &
+    (! run_ranks env "$1" ./app wait >pids 2>job.log || fail "the job should have failed") &
     wait_for_lines 8 pids
     mapfile -t ranks <pids
     # Once one rank has gone, mpiexec may be quicker with the others.
     kill -TERM "${ranks[@]}" 2>/dev/null || true
     [[ $1 != --ignore* ]] || kill -KILL "${ranks[@]}" 2>/dev/null || true
-    ! wait $! || fail "the job should have failed"
+    wait $!
 }
 
 check_endings() { # MPI WRAPPER SOURCE ENDING...

@@ -24,7 +24,9 @@ same_as_direct_mode() {
     for _ in {1..10}; do env -u ARCTALLY_DIR ./job work; done
     for steps in "$@"; do
         # shellcheck disable=SC2086 # Several words.
-        env -u ARCTALLY_DIR ./job $steps && assert_quiet ./job $steps
+        env -u ARCTALLY_DIR ./job $steps
+        # shellcheck disable=SC2086
+        assert_quiet ./job $steps
     done
     mkdir direct
     mv ./*.gcda direct
@@ -208,13 +210,17 @@ test_file_system_stops_mapping() {
     assert_delivers 11000
 }
 
+# The label is most of a run's record, which must leave room to park the file.
 test_long_label() {
-    local length
+    local length label
     build_job 1
-    for length in {1500..1900..50} 5000; do
+    for length in {100..1000..100} 1023; do
         rm -rf spool ./*.gcda
-        for _ in {1..11}; do ARCTALLY_LABEL=$(printf "%${length}d" 1) ./job work; done
+        printf -v label "%0${length}d" 1
+        for _ in {1..11}; do ARCTALLY_LABEL=$label assert_quiet ./job work; done
         assert_files 1 '*.dyn'
+        assert_files 1 '*.parked.dyn'
+        assert_contains <(arctally-dump spool) "$label"
         assert_delivers 11000
     done
 }

@@ -17,6 +17,8 @@ is_full_run() {
     [[ ${FULL-} ]]
 }
 
+# Ends the test. The shell would take no notice of a failure inside "$(...)", <(...) or a background
+# job, so from there a signal ends the test's main shell.
 fail() {
     local frame
     trap - ERR
@@ -24,6 +26,7 @@ fail() {
     for ((frame = 1; frame < ${#FUNCNAME[@]} - 1; frame++)); do
         echo "  in ${FUNCNAME[frame]}, ${BASH_SOURCE[frame]##*/}:${BASH_LINENO[frame - 1]}" >&2
     done
+    ((BASHPID == $$)) || kill -USR1 $$
     exit 1
 }
 
@@ -61,6 +64,11 @@ assert_matches() { # FILE EXTENDED-REGEX
 assert_lacks() { # FILE EXTENDED-REGEX
     assert_exists "$1"
     ! grep -E -- "$2" "$1" >&2 || fail "$1 should have no match of '$2'"
+}
+
+# count_matches FILE EXTENDED-REGEX: prints the number of lines. Unlike grep -c, it succeeds on 0.
+count_matches() {
+    grep -cE -- "$2" "$1" || (($? == 1))
 }
 
 assert_empty() { # FILE
