@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally: runs a compiler command, adding the plugin and the runtime if it profiles. */
 #include "cli/diag.h"
+#include "launcher/installation.h"
 #include "launcher/rewrite.h"
-#include "launcher/tree.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -20,7 +20,7 @@ static const char help[] =
     "  --fast            lowest overhead: edge counts stay true, values may be sampled\n"
     "  --addressing=tls  leave %gs alone, for programs that use it themselves\n"
     "  --print-plugin    print the path to give to -fplugin=\n"
-    "  --print-libs      print the flags that link the runtime\n"
+    "  --print-libs      print the option that links the runtime\n"
     "  --help, --version\n"
     "\n"
     "Profile-guided optimisation:\n"
@@ -73,24 +73,17 @@ static enum action read_options(int argc, char **argv, struct plugin_options *op
 
 static int print_part(enum action action, const char *const *command)
 {
-    static const char *const default_command[] = {"gcc", NULL};
+    /* Without -c, a wrapper such as mpicc would add its libraries and ask for a link. */
+    struct arglist question = {0};
+    arglist_add_all(&question, *command ? skip_launchers(command) : LIST("gcc"));
+    arglist_add(&question, "-c");
+
     struct compiler compiler;
-    struct tree tree;
-    if (!compiler_identify(*command ? skip_launchers(command) : default_command, &compiler) ||
-        !tree_find(&compiler, &tree))
+    struct installation installation;
+    if (!compiler_ask(question.items, &compiler, &(struct capture){0}) ||
+        !compiler_check(&compiler) || !installation_require(&compiler, &installation))
         return STATUS_FAILED;
-    if (action == PRINT_PLUGIN) {
-        puts(tree.plugin);
-        return STATUS_DONE;
-    }
-    if (strpbrk(tree.runtime_folder, " \t\n")) {
-        diag_error("%s: GCC's specs cannot name a path with a blank; link with `arctally %s`, or "
-                   "move arctally",
-                   tree.runtime_folder, compiler.driver);
-        return STATUS_FAILED;
-    }
-    printf("-B%s/%s/ -specs=%s/arctally.specs\n", tree.runtime_folder, compiler.version,
-           tree.runtime_folder);
+    puts(action == PRINT_PLUGIN ? installation.plugin : installation.link_option);
     return STATUS_DONE;
 }
 

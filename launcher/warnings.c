@@ -3,49 +3,33 @@
 
 #include "cli/diag.h"
 #include "cli/memory.h"
+#include "launcher/quoting.h"
 #include "profile/receipts.h"
 
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
-static size_t stem_length(const char *name)
+static int compare_units(const void *left, const void *right)
 {
-    const char *dot = strrchr(name, '.');
-    return dot ? (size_t)(dot - name) : strlen(name);
+    const struct unit *first = left, *second = right;
+    int order = strcmp(first->stem, second->stem);
+    return order ? order : strcmp(first->source, second->source);
 }
 
-static int compare_stems(const char *left, const char *right)
+void warn_of_shared_profiles(struct unit *units, size_t count)
 {
-    left = basename(left);
-    right = basename(right);
-    size_t left_length = stem_length(left), right_length = stem_length(right);
-    if (left_length != right_length)
-        return left_length < right_length ? -1 : 1;
-    return memcmp(left, right, left_length);
-}
-
-static int compare_sources(const void *left, const void *right)
-{
-    const char *const *first = left, *const *second = right;
-    int order = compare_stems(*first, *second);
-    return order ? order : strcmp(*first, *second);
-}
-
-void warn_of_shared_profiles(struct arglist *sources)
-{
-    if (sources->count < 2)
+    if (count < 2)
         return;
-    const char **names = sources->items;
-    qsort(names, sources->count, sizeof *names, compare_sources);
-    for (size_t i = 1; i < sources->count; i++)
-        if (compare_stems(names[i - 1], names[i]) == 0)
+    qsort(units, count, sizeof *units, compare_units);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(units[i - 1].stem, units[i].stem) == 0)
             diag_warning("%s and %s have one base name, so GCC gives them one .gcda and the counts "
                          "of one are lost; compile each with -c and its own -o",
-                         names[i - 1], names[i]);
+                         units[i - 1].source, units[i].source);
 }
 
-/* The runtime's choice. */
+/* Returns the spool's name as the runtime would choose it, or NULL. */
 static const char *spool_setting(const char *compiled_in)
 {
     const char *choices[] = {getenv("ARCTALLY_DIR"), getenv("PROF_DIR"), compiled_in};
@@ -55,7 +39,7 @@ static const char *spool_setting(const char *compiled_in)
     return NULL;
 }
 
-/* Backslashes mean the same to glob and to the shell. */
+/* Escapes `text` with backslashes, so that the pattern serves both glob and a shell. */
 static const char *append_literal(const char *pattern, const char *text, size_t length)
 {
     char *longer = xcalloc(strlen(pattern) + 2 * length + 1, 1), *to = stpcpy(longer, pattern);

@@ -3,11 +3,11 @@
 #ifndef LAUNCHER_WARNINGS_H
 #define LAUNCHER_WARNINGS_H
 
-#include "launcher/arglist.h"
+#include "launcher/plan.h"
 
 /* GCC names a .gcda after its source's base name, so two such sources would share one. Sorts the
- * list. */
-void warn_of_shared_profiles(struct arglist *sources);
+ * units. */
+void warn_of_shared_profiles(struct unit *units, size_t count);
 
 /* Names the merge command if the spool has counts that the .gcda files lack. `compiled_in` is the
  * value of --dir, or NULL. */

@@ -9,7 +9,7 @@ install-plugin: ## Build the plugin for TARGET_GCC and add it to this installati
 	+@packaging/install-plugin $(TARGET)
 
 plugin-parts: $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
-runtime-parts: runtime $(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs
+runtime-parts: runtime
 
 uninstall: ## Remove this installation
 	@packaging/uninstall

@@ -9,7 +9,7 @@ RELEASE := arctally-$(VERSION)
 
 .PHONY: core install uninstall dist deb
 core: $(BUILD)/bin/arctally $(BUILD)/bin/arctally-merge runtime ## Build what needs only GCC, zlib and make
-core: $(TARGET_DIR)/arctally.specs $(TARGET_DIR)/arctally-link.specs
+core: $(COMPILER_DIR)/collect2
 
 install: all ## Install what is built, with man pages, under DESTDIR and PREFIX
 	@packaging/install $(VERSION) $(TARGET) $(TARGET_VERSION)

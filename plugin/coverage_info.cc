@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/coverage_info.h"
 
+#include "plugin/paths.h"
 #include "plugin/trees.h"
 
 namespace arctally {
@@ -102,7 +103,7 @@ bool take_coverage_info(coverage_info &info)
     info.head.stamp = number_of(members[2]);
     info.head.checksum = filename > 3 ? number_of(members[3]) : 0;
     info.head.gcda_path = TREE_STRING_POINTER(pointee(members[filename]));
-    info.head.directory = get_src_pwd();
+    info.head.directory = choose_recorded_directory(info.head.gcda_path);
 
     const std::vector<tree> merges = members_of(members[filename + 1]);
     for (size_t kind = 0; kind < merges.size(); kind++)

@@ -2,6 +2,7 @@
 #include "plugin/describe.h"
 
 #include "plugin/notes_file.h"
+#include "plugin/paths.h"
 #include "plugin/survey.h"
 #include "plugin/trees.h"
 
@@ -57,7 +58,7 @@ description find_description(const covered_function &function,
 
 const char *file_of(const surveyed_call &call, const noted_function &function)
 {
-    return call.file ? call.file : function.head.file;
+    return call.file ? recorded_source(noted_source(call.file)) : function.head.file;
 }
 
 void add_strings(string_table &strings, description function)
@@ -214,6 +215,8 @@ uint64_t describe_object(const coverage_info &info, const char *directory)
     text +=
         data_directives(bytes) + (directory ? define_directory(directory) : "") + "\t.popsection";
     symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+    if (flag_generate_lto) /* The section's name tells our collect2 that the object is ours. */
+        fputs("\t.pushsection " ABI_TABLES_SECTION ",\"a\"\n\t.popsection\n", asm_out_file);
     return id;
 }
 

@@ -16,6 +16,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <sys/mman.h>
+
 // clang-format off
 #include <gcc-plugin.h>
 #include <backend.h>
@@ -37,6 +39,7 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <context.h>
+#include <file-prefix-map.h>
 #include <flags.h>
 #include <fold-const.h>
 #include <gimple-iterator.h>
@@ -70,6 +73,16 @@ inline void silence_notes_warning()
 {
 #if BUILDING_GCC_MAJOR >= 12
     warn_coverage_invalid_linenum = 0;
+#endif
+}
+
+/* Applies -fprofile-prefix-map, which came with GCC 12. */
+inline const char *map_profile_path(const char *path)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    return remap_profile_filename(path);
+#else
+    return path;
 #endif
 }
 

@@ -1,24 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/notes_file.h"
 
+#include "plugin/paths.h"
+
 namespace arctally {
 namespace {
 
 std::string temporary;
 std::ifstream file;
 std::string contents; /* What is read points into this. */
-
-void remove_temporary()
-{
-    if (!temporary.empty())
-        unlink(temporary.c_str());
-    temporary.clear();
-}
-
-/* For a compiler that only preprocesses. */
-struct at_exit {
-    ~at_exit() { remove_temporary(); }
-} clean_up;
 
 void read_record(const gcno &notes, gcno_record &record, noted_function &function)
 {
@@ -31,7 +21,7 @@ void read_record(const gcno &notes, gcno_record &record, noted_function &functio
     } else if (record.raw.tag == TAG_LINES) {
         for (gcno_line line = {}; gcno_next_line(&notes, &record, &line);)
             if (line.line && line.file)
-                function.lines.push_back({record.block, line.file, line.line});
+                function.lines.push_back({record.block, recorded_source(line.file), line.line});
     }
 }
 
@@ -41,14 +31,13 @@ void request_notes_file()
 {
     if (flag_test_coverage)
         return;
-    const char *folder = getenv("TMPDIR");
-    std::string name = std::string(folder && *folder ? folder : P_tmpdir) + "/arctally-XXXXXX";
-    const int descriptor = mkstemp(&name[0]);
-    if (descriptor < 0)
-        return;
-    close(descriptor);
-    temporary = name;
-    profile_note_location = xstrdup(name.c_str());
+    const int descriptor = memfd_create("arctally.gcno", MFD_CLOEXEC);
+    if (descriptor < 0) {
+        fprintf(stderr, "arctally: cannot make a file in memory: %s\n", xstrerror(errno));
+        exit(FATAL_EXIT_CODE);
+    }
+    temporary = "/proc/self/fd/" + std::to_string(descriptor);
+    profile_note_location = temporary.c_str();
     flag_test_coverage = 1;
 }
 
@@ -61,7 +50,6 @@ void open_notes_file()
         flag_test_coverage = 0;
         profile_note_location = nullptr;
         silence_notes_warning();
-        remove_temporary();
     }
 }
 
@@ -77,11 +65,13 @@ std::multimap<uint32_t, noted_function> read_notes_file()
         return functions;
     noted_function *function = nullptr;
     for (gcno_record record; gcno_next(&notes, &record);) {
-        if (record.raw.tag == TAG_FUNCTION)
+        if (record.raw.tag == TAG_FUNCTION) {
+            record.function.file = recorded_source(record.function.file);
             function =
                 &functions.insert({record.function.ident, {record.function, 0, {}, {}}})->second;
-        else if (function)
+        } else if (function) {
             read_record(notes, record, *function);
+        }
     }
     if (notes.cursor.error)
         functions.clear();

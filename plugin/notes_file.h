@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* GCC's flow graphs, as its `profile` pass saw them. The .gcno is the only place that has them, so
- * if the user asked for none, GCC is made to write one to a temporary file. */
+ * if the user asked for none, GCC is made to write one to a file in memory. */
 #ifndef ARCTALLY_PLUGIN_NOTES_FILE_H
 #define ARCTALLY_PLUGIN_NOTES_FILE_H
 

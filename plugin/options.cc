@@ -44,6 +44,7 @@ const char *parse_argument(const plugin_argument &argument, options &parsed)
 
 bool parse_options(const plugin_name_args &plugin, options &parsed)
 {
+    parsed.plugin_path = plugin.full_name;
     for (int i = 0; i < plugin.argc; i++) {
         const plugin_argument &argument = plugin.argv[i];
         if (const char *right = parse_argument(argument, parsed)) {

@@ -12,6 +12,7 @@ enum class profile_mode { none, arcs, coverage, pgo };
 struct options {
     profile_mode mode = profile_mode::arcs;
     const char *directory = nullptr;
+    const char *plugin_path = nullptr;
     bool fast = false;
     bool avoid_gs = false;
 };

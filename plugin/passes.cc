@@ -3,6 +3,7 @@
 
 #include "plugin/barriers.h"
 #include "plugin/describe.h"
+#include "plugin/embed.h"
 #include "plugin/handover.h"
 #include "plugin/inlining.h"
 #include "plugin/mark.h"
@@ -16,7 +17,7 @@ namespace arctally {
 namespace {
 
 options settings;
-bool takes_over;
+bool takes_over, has_table;
 
 /* The runtime is for 64-bit programs; and with -fprofile-info-section the program reads GCC's
  * structures itself. Such objects stay as stock GCC makes them. */
@@ -33,6 +34,8 @@ void start_unit(void *, void *)
 void finish_unit(void *, void *)
 {
     write_unit();
+    if (has_table)
+        embed_runtime_if_needed(settings.plugin_path);
 }
 
 /* Runs when GCC has finished its own instrumentation, and before the inliner measures functions. */
@@ -41,6 +44,7 @@ void take_over_object()
     coverage_info info;
     if (!takes_over || !take_coverage_info(info))
         return;
+    has_table = true;
     claim_counters(info, describe_object(info, settings.directory), settings);
     if (settings.fast || !optimize || !inlining_affects_counts()) {
         remove_registration();

@@ -113,11 +113,6 @@ $(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o $(RUNTIME_PARTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(call target_tool,ar) rcsD $@ $^
 
-# Answers the -lgcov that GCC's driver adds.
-$(TARGET_DIR)/libgcov.a:
-	@mkdir -p $(@D)
-	printf '!<arch>\n' >$@
-
 $(TARGET_DIR)/static.wrap: runtime/program/hooked.h
 	@mkdir -p $(@D)
 	$(call runtime_hooks,$(RUNTIME_FLAGS_static)) | sed 's/^/--wrap=/' >$@
@@ -128,7 +123,7 @@ $(BUILD)/include/%: include/%
 
 .PHONY: runtime
 all: runtime
-runtime: $(RUNTIME_VARIANTS:%=$(TARGET_DIR)/lib%.a) $(TARGET_DIR)/libgcov.a \
+runtime: $(RUNTIME_VARIANTS:%=$(TARGET_DIR)/lib%.a) \
 	$(TARGET_DIR)/static.wrap $(addprefix $(BUILD)/,$(wildcard include/*))
 
 ifeq ($(TARGET),$(shell $(CC) -dumpmachine))

@@ -60,9 +60,10 @@ find_package(arctally REQUIRED)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 add_library(hot STATIC hot.c)
 target_link_libraries(hot PRIVATE arctally::coverage)
+target_compile_options(hot PRIVATE -fplugin-arg-arctally-dir=spool)
 add_executable(app app.cc)
 target_link_libraries(app hot arctally::arctally -pthread)
-add_custom_target(train COMMAND ARCTALLY_DIR=spool ./app COMMAND arctally::merge spool DEPENDS app)
+add_custom_target(train COMMAND ./app COMMAND arctally::merge spool DEPENDS app)
 END
     cmake -B build -G Ninja
     cmake --build build --target train
@@ -103,6 +104,33 @@ test_pkg_config() {
     # shellcheck disable=SC2046 # They are several words.
     gcc -O2 -flto app.c hot.c -pthread -o app $(pkg-config --cflags --libs arctally-pgo)
     ./app
+    assert_project_counted
+}
+
+# Both drop or move the options that they think they understand.
+test_pkg_config_through_cmake_and_meson() {
+    use_installation "$PWD/prefix"
+    export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig
+    copy_project
+    cat >>CMakeLists.txt <<'END'
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(COUNTING REQUIRED IMPORTED_TARGET arctally-coverage)
+target_link_libraries(hot PRIVATE PkgConfig::COUNTING)
+target_link_libraries(app PRIVATE PkgConfig::COUNTING)
+END
+    cmake -B build
+    cmake --build build
+    build/app
+    assert_calls 200000 hot
+
+    rm -r build
+    cat >meson.build <<'END'
+project('app', 'c')
+executable('app', 'app.c', 'hot.c', dependencies: [dependency('arctally-pgo'), dependency('threads')])
+END
+    meson setup build -Db_lto=true
+    ninja -C build
+    build/app
     assert_project_counted
 }
 

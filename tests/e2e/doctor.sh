@@ -326,7 +326,8 @@ test_broken_installations() {
 
     cp -rs "$BUILD/lib" tree
     target=tree/lib/arctally/$(gcc -dumpmachine)
-    ln -sf "$PWD/$target/libgcov.a" "$target/libarctally.a"
+    rm "$target/libarctally.a"
+    ar rc "$target/libarctally.a"
     assert_problem 'gcc cannot link .*undefined' tree/bin/arctally-doctor --compiler=gcc
     ln -sf "$MAIN" "$target/$(gcc -dumpfullversion)/arctally.so"
     assert_problem 'gcc cannot compile .*plugin' tree/bin/arctally-doctor --compiler=gcc

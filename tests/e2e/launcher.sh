@@ -29,7 +29,24 @@ define_test lto one_command arctally gcc -O2 --coverage -flto
 define_test language_option one_command arctally gcc --coverage -x c
 define_test named_twice one_command arctally arctally gcc --coverage
 define_test compiler_path one_command arctally "$(command -v gcc)" --coverage
+define_test abbreviated one_command arctally gcc --cov
+define_test two_dashes one_command arctally gcc --profile-arcs --test-coverage
+define_test linker_word_like_an_option one_command arctally gcc --coverage --for-linker -E
+define_test pipe one_command arctally gcc --coverage -pipe
+define_test saved_temporaries one_command arctally gcc --coverage -save-temps
+define_test wrapped_programs one_command arctally gcc --coverage -wrapper env
+define_test odd_text one_command arctally gcc --coverage -O2 -flto $'-DTEXT=a\\\n "b\' -E\\'
+define_test static_by_linker one_command arctally gcc --coverage -no-pie -static-libgcc -Wl,-static
+define_test static_by_linker_state one_command arctally gcc --coverage -no-pie -static-libgcc \
+    -Xlinker -Bstatic
+define_test static_for_a_while one_command arctally gcc --coverage -Wl,--push-state,-static -lm \
+    -Wl,--pop-state
 define_test other_gcc on_other_gcc one_command arctally gcc --coverage
+
+test_flag_from_a_specs_file() {
+    printf '*self_spec:\n+ -fprofile-arcs -ftest-coverage\n\n' >counting
+    one_command arctally gcc --specs counting
+}
 
 test_static_pie() {
     need_plain_build gcc -static-pie "$SOURCE"
@@ -89,6 +106,25 @@ test_shared_library() {
     assert_calls 1000 hot
 }
 
+test_shared_library_by_linker_option() {
+    arctally gcc --coverage -Wl,-shared "$SOURCE" -o app.so
+    gcc ./app.so -o app
+    ./app
+    assert_calls 1000 hot
+}
+
+test_response_file_beyond_the_limit_of_exec() {
+    arctally gcc --coverage -c "$SOURCE" -o 'my "app".o'
+    ar rc empty.a
+    seq 800 | sed "s,.*,$(printf './%.0s' {1..1500})empty.a," >archives
+    printf '%s\n' "'my \"app\".o'" @archives "$(gcc -print-file-name=libgcov.a)" >inputs
+    (ulimit -s 8192 && arctally gcc @inputs -o app)
+    nm app >symbols
+    assert_contains symbols __arctally_start
+    ./app
+    assert_calls 1000 hot
+}
+
 test_response_files() {
     cp "$SOURCE" 'my app.c'
     printf '%s\r\n' "-I'$DATA/cases'" '--cover"age"' >inner
@@ -133,9 +169,16 @@ test_stock_objects_count_beside_ours() {
     assert_same expected actual
 }
 
+# The compiler here is GCC only when it is asked what it would do.
 runs_unchanged() { # ARGUMENT...
-    printf '#!/bin/sh\nprintf "%%s\\n" "$@"\nexit 7\n' >compiler
+    cat >compiler <<'END'
+#!/bin/sh
+[ "$1" != '-###' ] || exec gcc "$@"
+printf '%s\n' "$@"
+exit 7
+END
     chmod +x compiler
+    touch a.c
     assert_status 7 arctally --fast ./compiler "$@"
     assert_eq "$(printf '%s\n' "$@")" "$(<stdout)" arguments
     assert_empty stderr
@@ -147,7 +190,15 @@ define_test leaves_preprocessing runs_unchanged --coverage -E a.c
 define_test leaves_dependencies runs_unchanged --coverage -MM a.c
 define_test leaves_questions runs_unchanged --coverage --version
 define_test leaves_undone_flag runs_unchanged -fprofile-generate -fno-profile-generate a.c
-define_test leaves_option_values runs_unchanged a.c -o --coverage -MT -fprofile-arcs
+define_test leaves_option_values runs_unchanged a.c -o --coverage -L -fprofile-arcs
+define_test leaves_syntax_check runs_unchanged --coverage -fsyntax-only a.c
+define_test leaves_wrong_command runs_unchanged --coverage --no-such-option a.c
+define_test leaves_32_bit_link runs_unchanged -m32 a.c -lgcov
+
+test_leaves_other_compilers_that_do_not_profile() {
+    assert_status 0 arctally echo -c test-coverage.c -lgcov
+    assert_eq '-c test-coverage.c -lgcov' "$(<stdout)"
+}
 
 test_compiler_failure_passes_through() {
     echo 'int main(void) { return nothing; }' >bad.c
@@ -167,7 +218,7 @@ define_test refuses_addressing refuses 2 "only choice is 'tls'" --addressing=fs 
 define_test refuses_empty_dir refuses 2 'needs a path' --dir= gcc
 define_test refuses_absent_compiler refuses 1 "cannot run 'no-such-cc'" no-such-cc --coverage a.c
 define_test refuses_other_compiler refuses 1 "'true' is not GCC" true --coverage a.c
-define_test refuses_32_bits refuses 1 '64-bit' gcc --coverage -m32 a.c
+define_test refuses_32_bits refuses 1 '64-bit' gcc --coverage -m32 "$SOURCE"
 
 pretend_to_be() { # VERSION
     printf '#!/bin/sh\necho "Target: %s"; echo "gcc version %s (test)"\n' "$(gcc -dumpmachine)" "$1" >g++-x
@@ -200,8 +251,8 @@ test_moved_tree() {
     ln -s 'new place/bin/arctally' link
     assert_eq "$PWD/new place" "$(./link --print-plugin gcc | sed 's,/lib/arctally/.*,,')" tree
     one_command ./link gcc --coverage
-    assert_status 1 ./link --print-libs gcc
-    assert_contains stderr 'a path with a blank'
+    rm app*
+    one_command gcc --coverage -fplugin="$(./link --print-plugin gcc)" "$(./link --print-libs gcc)"
 }
 
 # Both ways round: a second build is a hit, and a changed plugin is a miss.
