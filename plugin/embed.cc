@@ -9,7 +9,8 @@ namespace {
 /* libtool marks the objects of a shared library with -DPIC. */
 bool is_compiled_for_libtool()
 {
-    return std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
+    return flag_shlib &&
+           std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
                        [](const cl_decoded_option &option) {
                            return option.opt_index == OPT_D && strcmp(option.arg, "PIC") == 0;
                        });
@@ -17,10 +18,17 @@ bool is_compiled_for_libtool()
 
 } // namespace
 
+void forgo_lto_if_needed()
+{
+    if (flag_generate_lto && is_compiled_for_libtool()) {
+        flag_generate_lto = 0;
+        flag_fat_lto_objects = 1;
+    }
+}
+
 void embed_runtime_if_needed(const char *plugin_path)
 {
-    /* With -flto the link makes the code, and cannot do that without the plugin. */
-    if (!flag_shlib || flag_generate_lto || !asm_out_file || !is_compiled_for_libtool())
+    if (!asm_out_file || !is_compiled_for_libtool())
         return;
     const std::string path = std::string(plugin_path, lbasename(plugin_path)) + "../embedded.s";
     std::ifstream file(path);

@@ -11,6 +11,10 @@
 
 namespace arctally {
 
+/* Such a link has no plugin either, so with -flto the object's code must be made now. That changes
+ * no count, since GCC instruments before it optimises across objects. */
+void forgo_lto_if_needed();
+
 /* Call it last, for an object that has a table. `plugin_path` leads to the runtime's assembly. */
 void embed_runtime_if_needed(const char *plugin_path);
 

@@ -28,6 +28,7 @@ void start_unit(void *, void *)
     if (!takes_over)
         return;
     flag_profile_update = PROFILE_UPDATE_SINGLE;
+    forgo_lto_if_needed();
     start_surveys();
 }
 

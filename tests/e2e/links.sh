@@ -121,6 +121,7 @@ installed_libtool() { # TAG COMPILER SYMBOL-OF-HOT FLAG...
 
 define_test installed_libtool installed_libtool CC gcc hot
 define_test installed_libtool_cxx installed_libtool CXX g++ _Z3hotv -O2 -fprofile-generate
+define_test installed_libtool_lto installed_libtool CC gcc hot -O2 -g -flto
 
 library_without_the_launcher() { # LINKER
     printf 'static int environ;\nint clash(void) { return environ++; }\n' >clash.c
