@@ -15,10 +15,11 @@ static bool any_word_holds(const struct arglist *words, const char *text)
 }
 
 /* Most commands need no question. However an option for profiles is spelled or abbreviated, it has
- * one of these parts in it. The last is for a specs file, which may add such an option. */
+ * one of these parts in it. The last two are for files that may hold such an option: a specs file,
+ * and a response file that -Wl hands to the linker. */
 static bool may_concern_profiles(const struct arglist *words)
 {
-    static const char *const parts[] = {"-cov", "gcov", "profile-", "-probabilities", "-spe"};
+    static const char *const parts[] = {"-cov", "gcov", "profile-", "-probabilities", "-spe", ",@"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (any_word_holds(words, parts[i]))
             return true;
@@ -151,6 +152,7 @@ bool plan_read(const char *const *command, struct plan *plan)
         read_compile_options(plan, &words);
 
     /* The driver hands a response file's inputs to the linker in another, which is gone by now. */
-    plan->may_link_libgcov |= plan->links && any_word_holds(&words, "gcov");
+    plan->may_link_libgcov |=
+        plan->links && (any_word_holds(&words, "gcov") || any_word_holds(&words, ",@"));
     return true;
 }

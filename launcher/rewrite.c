@@ -29,17 +29,6 @@ static void add_plugin_options(struct arglist *result, const struct plan *plan,
         arglist_add(result, PLUGIN_ARGUMENT "fast");
 }
 
-/* Finds the plugin for a command that instruments, or says why there is none. */
-static bool require_plugin(const struct plan *plan, struct installation *installation)
-{
-    if (!compiler_check(&plan->compiler) || !installation_require(&plan->compiler, installation))
-        return false;
-    if (plan->other_abi)
-        diag_error("%s: only 64-bit programs can be profiled; build this one without arctally",
-                   plan->other_abi);
-    return !plan->other_abi;
-}
-
 bool rewrite_command(const char *const *original, const struct plugin_options *options,
                      struct arglist *result)
 {
@@ -50,9 +39,16 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     if (plan.uses_profile)
         warn_of_undelivered_counts(options->dir);
 
+    if (plan.other_abi) {
+        if (plan.instruments)
+            diag_warning("%s: libgcov counts this code, since arctally is for 64-bit programs",
+                         plan.other_abi);
+        plan.instruments = plan.may_link_libgcov = false;
+    }
+
     struct installation installation;
     if (plan.instruments) {
-        if (!require_plugin(&plan, &installation))
+        if (!compiler_check(&plan.compiler) || !installation_require(&plan.compiler, &installation))
             return false;
         warn_of_shared_profiles(plan.units, plan.unit_count);
     }
@@ -60,8 +56,7 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     while (original <= command)
         arglist_add(result, *original++);
     /* A compiler that has no plugin has made no objects of ours, so its links are left alone. */
-    if (plan.may_link_libgcov && !plan.other_abi &&
-        installation_find(&plan.compiler, &installation))
+    if (plan.may_link_libgcov && installation_find(&plan.compiler, &installation))
         arglist_add(result, installation.link_option);
     if (plan.instruments && !plan.loads_plugin)
         add_plugin(result, &installation);

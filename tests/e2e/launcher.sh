@@ -125,6 +125,11 @@ test_response_file_beyond_the_limit_of_exec() {
     assert_calls 1000 hot
 }
 
+test_response_file_of_the_linker() {
+    echo -lgcov >libraries
+    two_commands '' -Wl,@libraries
+}
+
 test_response_files() {
     cp "$SOURCE" 'my app.c'
     printf '%s\r\n' "-I'$DATA/cases'" '--cover"age"' >inner
@@ -195,6 +200,16 @@ define_test leaves_syntax_check runs_unchanged --coverage -fsyntax-only a.c
 define_test leaves_wrong_command runs_unchanged --coverage --no-such-option a.c
 define_test leaves_32_bit_link runs_unchanged -m32 a.c -lgcov
 
+test_leaves_32_bit_code_to_libgcov() {
+    [[ $(uname -m) == x86_64 ]] || skip 'there is no -m32'
+    echo 'int one(void) { return 1; }' >a.c
+    gcc -m32 --coverage -frandom-seed=1 -c a.c
+    mv a.o stock.o
+    assert_status 0 arctally gcc -m32 --coverage -frandom-seed=1 -c a.c
+    assert_contains stderr 'libgcov counts this code'
+    cmp stock.o a.o
+}
+
 test_leaves_other_compilers_that_do_not_profile() {
     assert_status 0 arctally echo -c test-coverage.c -lgcov
     assert_eq '-c test-coverage.c -lgcov' "$(<stdout)"
@@ -218,7 +233,6 @@ define_test refuses_addressing refuses 2 "only choice is 'tls'" --addressing=fs 
 define_test refuses_empty_dir refuses 2 'needs a path' --dir= gcc
 define_test refuses_absent_compiler refuses 1 "cannot run 'no-such-cc'" no-such-cc --coverage a.c
 define_test refuses_other_compiler refuses 1 "'true' is not GCC" true --coverage a.c
-define_test refuses_32_bits refuses 1 '64-bit' gcc --coverage -m32 "$SOURCE"
 
 pretend_to_be() { # VERSION
     printf '#!/bin/sh\necho "Target: %s"; echo "gcc version %s (test)"\n' "$(gcc -dumpmachine)" "$1" >g++-x
