@@ -5,11 +5,11 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/number.h"
+#include "delivery/undelivered.h"
 #include "doctor/environment.h"
 #include "doctor/findings.h"
 #include "doctor/probe.h"
 #include "format/gcda.h"
-#include "profile/receipts.h"
 
 #include <dirent.h>
 #include <errno.h>

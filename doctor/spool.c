@@ -4,13 +4,13 @@
 #include "cli/memory.h"
 #include "cli/number.h"
 #include "cli/walk.h"
+#include "delivery/undelivered.h"
 #include "doctor/environment.h"
 #include "doctor/findings.h"
 #include "doctor/probe.h"
 #include "format/dyn.h"
 #include "profile/profile.h"
 #include "profile/reader.h"
-#include "profile/receipts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "cli/diag.h"
 #include "cli/memory.h"
+#include "delivery/undelivered.h"
 #include "launcher/quoting.h"
-#include "profile/receipts.h"
 
 #include <glob.h>
 #include <stdlib.h>

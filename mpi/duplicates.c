@@ -13,7 +13,7 @@ void duplicates_list_file(struct writer *claims, unsigned rank, const struct con
     writer_varint(claims, rank);
     writer_varint(claims, contents->input.kind);
     writer_u64(claims, contents->id);
-    writer_string(claims, contents->input.kind == INPUT_DPI ? contents->input.path : "");
+    writer_string(claims, contents->input.path);
     writer_varint(claims, contents->row_count);
     for (const struct row *row = contents->rows; row < contents->rows + contents->row_count;
          row++) {
@@ -21,10 +21,13 @@ void duplicates_list_file(struct writer *claims, unsigned rank, const struct con
         writer_varint(claims, row->sealed);
         writer_signed(claims, row->runs);
         writer_signed(claims, row->work);
+        writer_signed(claims, row->identity.written);
+        writer_signed(claims, row->identity.pid);
+        writer_blob(claims, row->members);
     }
 }
 
-/* Fills in as much as a seen looks at, and returns the rank. */
+/* Fills in as much as seen_runs_claim looks at, and returns the rank. */
 static uint64_t read_claim(struct cursor *cursor, struct contents *contents,
                            struct scratch *scratch)
 {
@@ -39,40 +42,44 @@ static uint64_t read_claim(struct cursor *cursor, struct contents *contents,
         row->sealed = cursor_varint(cursor) != 0;
         row->runs = cursor_signed(cursor);
         row->work = cursor_signed(cursor);
+        row->identity.written = cursor_signed(cursor);
+        row->identity.pid = cursor_signed(cursor);
+        row->members = cursor_blob(cursor);
     }
     return rank;
 }
 
-/* With no `copies`, the seen only learns which copy of each file is the fullest. */
-static void replay(struct span claims, enum input_kind kind, struct seen_runs *seen,
-                   struct writer *copies, struct input_stats *stats)
+/* Claims every file as a local merge would, and lists in `copies` those that are refused. */
+static void replay(struct span claims, struct seen_runs *seen, struct writer *copies)
 {
     struct scratch scratch = heap_scratch();
+    seen_runs_restart(seen);
+    copies->size = 0;
     for (struct cursor cursor = cursor_over(claims); cursor_left(&cursor);) {
         struct contents contents = {0};
         scratch_rewind(&scratch, (struct scratch_mark){0});
         uint64_t rank = read_claim(&cursor, &contents, &scratch);
-        if (contents.input.kind != kind)
-            continue;
-        enum claim claim = seen_runs_claim(seen, &contents, false);
-        if (claim == CLAIM_COPY && copies) {
+        if (!seen_runs_claim(seen, &contents)) {
             writer_varint(copies, rank);
             writer_u64(copies, contents.id);
         }
-        if (claim == CLAIM_OVERLAP && !stats->overlap)
-            stats->overlap = xstrdup(contents.input.path);
     }
     scratch_release(&scratch);
 }
 
 void duplicates_find(struct span claims, struct writer *copies, struct input_stats *stats)
 {
-    struct seen_runs seen = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    replay(claims, INPUT_DYN, &seen, NULL, stats);
-    seen_runs_restart(&seen);
-    replay(claims, INPUT_DYN, &seen, copies, stats);
-    replay(claims, INPUT_DPI, &seen, copies, stats);
+    struct seen_runs seen = seen_runs_start();
+    char *tangle = NULL;
+    replay(claims, &seen, copies);
+    if (seen_runs_choose(&seen, &tangle))
+        replay(claims, &seen, copies);
     seen_runs_free(&seen);
+    if (tangle) {
+        copies->size = 0;
+        free(stats->tangle);
+        stats->tangle = tangle;
+    }
 }
 
 void duplicates_of_rank(struct span copies, unsigned rank, struct index *left_out)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the runs that went in on two ranks, as a copy of a spool does, or a .dpi that was made from
- * one. Each rank lists the files that it took, and rank 0 puts them all through one seen, as a
+ * one. Each rank lists the files that it took, and rank 0 chooses among them all, as a
  * local merge would have. */
 #ifndef ARCTALLY_MPI_DUPLICATES_H
 #define ARCTALLY_MPI_DUPLICATES_H
@@ -12,7 +12,7 @@
 /* Appends to a list. Two lists end to end are one list. */
 void duplicates_list_file(struct writer *claims, unsigned rank, const struct contents *contents);
 
-/* Writes down which files their ranks must leave out, and tells the stats of any overlap. */
+/* Writes down which files their ranks must leave out, or puts a tangle in the stats. */
 void duplicates_find(struct span claims, struct writer *copies, struct input_stats *stats);
 
 /* Adds the ids that this rank must leave out to a set of hashes. */

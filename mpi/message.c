@@ -44,9 +44,12 @@ void message_add_profile(struct cursor *cursor, struct profile *profile)
 
 void message_write_stats(struct writer *writer, const struct input_stats *stats)
 {
-    writer_string(writer, stats->overlap ? stats->overlap : "");
+    writer_string(writer, stats->tangle ? stats->tangle : "");
     writer_string(writer, stats->shared_path ? stats->shared_path : "");
     writer_varint(writer, stats->remapped);
+    writer_varint(writer, stats->stale.count);
+    for (size_t i = 0; i < stats->stale.count; i++)
+        writer_string(writer, stats->stale.items[i]);
     for (enum fate fate = 0; fate < FATES; fate++)
         writer_varint(writer, stats->files[fate]);
     for (size_t i = 0; i < stats->files[FATE_SKIPPED]; i++) {
@@ -69,7 +72,7 @@ static void read_skipped(struct cursor *cursor, struct input_stats *more,
 {
     for (uint32_t left = cursor_count(cursor); left; left--) {
         const char *path = cursor_string(cursor);
-        struct fault fault = {.kind = (enum fault_kind)cursor_below(cursor, FAULT_STALE + 1)};
+        struct fault fault = {.kind = (enum fault_kind)cursor_below(cursor, FAULT_UNUSABLE + 1)};
         fault.offset = cursor_varint(cursor);
         fault.cause = xstrdup(cursor_string(cursor));
         struct index_search known = index_search(unreached, index_hash_text(path));
@@ -87,9 +90,11 @@ void message_add_stats(struct cursor *cursor, struct input_stats *stats)
         if (stats->skipped[i].fault.kind == FAULT_UNUSABLE)
             index_add(&unreached, index_hash_text(stats->skipped[i].path), i);
 
-    struct input_stats more = {.overlap = read_optional(cursor)};
+    struct input_stats more = {.tangle = read_optional(cursor)};
     more.shared_path = read_optional(cursor);
     more.remapped = cursor_varint(cursor) != 0;
+    for (uint32_t left = cursor_count(cursor); left; left--)
+        input_stats_note_stale(&more, cursor_string(cursor));
     for (enum fate fate = 0; fate < FATE_SKIPPED; fate++)
         more.files[fate] = cursor_varint(cursor);
     read_skipped(cursor, &more, &unreached);

@@ -44,10 +44,11 @@ static bool wants(void *context, const struct walk_entry *entry)
     return is_wanted;
 }
 
-static enum fate narrow(void *context, struct contents *contents, struct scratch *scratch,
-                        struct fault *fault)
+static enum fate pass_over_copy(void *context, const struct walk_entry *entry,
+                                const struct contents *contents, struct scratch *scratch,
+                                struct fault *fault)
 {
-    (void)scratch, (void)fault;
+    (void)entry, (void)scratch, (void)fault;
     const struct reduction *reduction = context;
     struct index_search search = index_search(&reduction->left_out, contents->id);
     return index_next(&search) ? FATE_COPY : FATE_MERGED;
@@ -179,10 +180,14 @@ int reduce_to_output(struct world world, const struct options *options, const st
                                   .scratch = heap_scratch(),
                                   .lock = PTHREAD_MUTEX_INITIALIZER};
     struct load *load = &reduction.load;
-    load->hooks = (struct load_hooks){
-        .context = &reduction, .begin = begin, .wants = wants, .narrow = narrow, .take = take};
+    load->hooks = (struct load_hooks){.context = &reduction,
+                                      .begin = begin,
+                                      .wants = wants,
+                                      .intercept = pass_over_copy,
+                                      .take = take};
+    load->keeps_overlaps = world.size > 1;
     load->show_progress = load->verbose = false;
-    load->passes = world.rank > 0; /* Only a first pass warns of links, and one rank is enough. */
+    load->is_silent = world.rank > 0;
 
     enum verdict verdict;
     unsigned rounds = 0;

@@ -37,7 +37,6 @@ const char *fault_kind_name(enum fault_kind kind)
         [FAULT_NONE] = "whole",
         [FAULT_CORRUPT] = "corrupt",
         [FAULT_UNUSABLE] = "unusable",
-        [FAULT_STALE] = "stale",
     };
     return names[kind];
 }

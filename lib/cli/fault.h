@@ -11,7 +11,6 @@ enum fault_kind {
     FAULT_NONE,
     FAULT_CORRUPT,  /* Damaged, or no profile at all. Only this kind has an offset. */
     FAULT_UNUSABLE, /* It may be whole, but is out of reach, or cannot go into this sum. */
-    FAULT_STALE,    /* Whole, but of another build. */
 };
 
 /* Start with zeros. */

@@ -76,3 +76,10 @@ char *scratch_text(struct scratch *scratch, const char *text)
     size_t size = strlen(text) + 1;
     return memcpy(checked(scratch_take(scratch, size, 1)), text, size);
 }
+
+struct span scratch_copy(struct scratch *scratch, struct span span)
+{
+    if (span.size)
+        span.bytes = memcpy(checked(scratch_take(scratch, span.size, 1)), span.bytes, span.size);
+    return span;
+}

@@ -4,6 +4,7 @@
 #ifndef ARCTALLY_CLI_MEMORY_H
 #define ARCTALLY_CLI_MEMORY_H
 
+#include "base/cursor.h"
 #include "base/scratch.h"
 #include "cli/diag.h"
 
@@ -25,9 +26,10 @@ void *xgrow(void *items, size_t count, size_t size) NEVER_NULL;
 #define APPEND(items, count) \
     ((items) = xgrow(items, count, sizeof(__typeof__(*(items)))), &(items)[(count)++])
 
-/* A scratch that is never exhausted, and a copy of some text in one. */
+/* A scratch that is never exhausted, and copies of text and of bytes in one. */
 struct scratch heap_scratch(void);
 char *scratch_text(struct scratch *scratch, const char *text) NEVER_NULL;
+struct span scratch_copy(struct scratch *scratch, struct span span);
 
 _Noreturn void out_of_memory(void);
 

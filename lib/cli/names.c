@@ -54,6 +54,38 @@ const char *name_below(const char *path, const char *folder)
     return path + length + strspn(path + length, "/");
 }
 
+char *name_mangle(const char *path)
+{
+    char *name = xstrdup(path), *end = name;
+    for (const char *next = path; *next;) {
+        size_t length = strcspn(next, "/");
+        if (length == 2 && next[0] == '.' && next[1] == '.')
+            *end++ = '^';
+        else
+            end = mempcpy(end, next, length);
+        next += length;
+        if (*next == '/')
+            *end++ = '#', next++;
+    }
+    *end = '\0';
+    return name;
+}
+
+char *name_unmangle(const char *path)
+{
+    const char *name = name_base(path);
+    if (!strchr(name, '#'))
+        return xstrdup(path);
+    char *unpacked = xcalloc(2 * strlen(name) + 1, 1), *end = unpacked;
+    for (const char *next = name; *next; next++) {
+        if (*next == '^' && (next == name || next[-1] == '#') && next[1] == '#')
+            end = stpcpy(end, "..");
+        else
+            *end++ = *next == '#' ? '/' : *next;
+    }
+    return unpacked;
+}
+
 static bool rewrite(char *path, bool cancel_parents)
 {
     char *start = path + (*path == '/'), *end = start;

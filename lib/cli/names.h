@@ -19,6 +19,12 @@ char *name_join(const char *folder, const char *name);
 /* The rest of a path that is `folder` or lies below it, with no leading slash; else null. */
 const char *name_below(const char *path, const char *folder);
 
+/* Under -fprofile-dir, GCC packs an object's path into one name, with "#" for "/" and "^" for "..".
+ * The first gives that name. The second gives the packed path if the base name has one, and else a
+ * copy of the path. */
+char *name_mangle(const char *path);
+char *name_unmangle(const char *path);
+
 /* Drops ".", and repeated and trailing slashes, in place. The path still names the same file. */
 void name_tidy(char *path);
 

@@ -35,18 +35,85 @@ char *destination_resolve(const char *path)
     return resolved;
 }
 
-bool destination_written(const char *path, int error)
+char *destination_describe(const char *path, int error)
 {
     if (error == ETIMEDOUT)
-        diag_error("%s: another process holds its lock; merge again when that has ended", path);
-    else if (error == ENOLCK)
-        diag_error("%s: locks do not work here; write a .dpi with -o, or merge on a local disk",
-                   path);
-    else if (error)
-        diag_error("%s: cannot write it: %s; make room or grant access there, or choose another "
-                   "place with -o or --remap",
-                   path, strerror(error));
-    return !error;
+        return xasprintf("%s: another process holds its lock; merge again when that has ended",
+                         path);
+    if (error == ENOLCK)
+        return xasprintf("%s: locks do not work here; write the sum with -o, or merge on a local "
+                         "disk",
+                         path);
+    if (error == EBADMSG)
+        return xasprintf("%s: the list of its runs does not fit its counts; delete it, and a merge "
+                         "fills it again from the inputs",
+                         path);
+    return xasprintf("%s: cannot write it: %s; make room or grant access there, or choose another "
+                     "place with -o or --remap",
+                     path, strerror(error));
+}
+
+bool destination_written(const char *path, int error)
+{
+    if (!error)
+        return true;
+    char *message = destination_describe(path, error);
+    diag_error("%s", message);
+    free(message);
+    return false;
+}
+
+/* A folder that is missing had nothing written to it. One that may not be read cannot be synced,
+ * and some file systems, such as those of FUSE, need no such call and refuse it. */
+static int sync_folder(const char *folder)
+{
+    int fd = file_open(folder, O_RDONLY | O_DIRECTORY);
+    if (fd < 0)
+        return fd == -ENOENT || fd == -EACCES ? 0 : -fd;
+    int error = fsync(fd) == 0 || errno == EINVAL || errno == EROFS ? 0 : errno;
+    close(fd);
+    return error;
+}
+
+int destination_sync_name(const char *path)
+{
+    char *folder = name_folder(path);
+    int error = sync_folder(folder);
+    free(folder);
+    return error;
+}
+
+void folder_set_add(struct folder_set *folders, const char *file)
+{
+    struct stat status;
+    char *path = lstat(file, &status) == 0 && S_ISLNK(status.st_mode) ? destination_resolve(file)
+                                                                      : xstrdup(file);
+    for (bool is_done = false; !is_done;) {
+        char *folder = name_folder(path);
+        free(path);
+        path = folder;
+        uint64_t hash = index_hash_text(folder);
+        if (index_has(&folders->by_name, hash))
+            break;
+        index_add(&folders->by_name, hash, folders->names.count);
+        words_add(&folders->names, folder);
+        is_done = access(folder, F_OK) == 0;
+    }
+    free(path);
+}
+
+bool folder_set_sync(const struct folder_set *folders)
+{
+    for (size_t i = 0; i < folders->names.count; i++)
+        if (!destination_written(folders->names.items[i], sync_folder(folders->names.items[i])))
+            return false;
+    return true;
+}
+
+void folder_set_free(struct folder_set *folders)
+{
+    words_free(&folders->names);
+    index_free(&folders->by_name);
 }
 
 /* Returns 0 or errno. */

@@ -22,10 +22,11 @@ enum trailer_state {
 /* An entry is a varint tag and a blob. Whoever rewrites a file keeps those that it does not know.
  */
 enum trailer_tag {
-    TRAILER_DELIVERY = 1, /* Which merge last added to this file from some spool. */
+    TRAILER_DELIVERY = 1, /* A merge of the first release was interrupted after this file. */
     /* A random u64 that a file gets when it is made, and keeps. It tells the file from one that was
      * made under the same name after it was deleted. */
     TRAILER_EPOCH = 2,
+    TRAILER_RECEIPTS = 3, /* The runs that merges have added: see delivery/receipts.h. */
 };
 
 struct trailer {

@@ -6,6 +6,6 @@
 #include "merging/options.h"
 
 /* Returns the exit status. */
-int inplace_merge(struct options *options);
+int inplace_merge(const struct options *options);
 
 #endif

@@ -1,20 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merging/output.h"
 
-#include "cli/draft.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/progress.h"
+#include "cli/save.h"
 #include "delivery/destination.h"
 #include "format/dyn.h"
-#include "merging/prune.h"
 #include "merging/summary.h"
+#include "merging/tree.h"
 #include "print/text.h"
 #include "profile/dpi.h"
 #include "profile/scale.h"
-#include "store/replace.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -44,12 +42,6 @@ static void scale(const struct options *options, struct profile *profile)
     for (size_t i = 0; ratio.denominator && i < profile->object_count; i++)
         scale_by_ratio(&profile->objects[i], ratio, &scratch);
     scratch_release(&scratch);
-}
-
-static char *tree_path(const char *folder, const struct object *object)
-{
-    const char *path = object->table.gcda_path;
-    return name_join(folder, path + (*path == '/'));
 }
 
 /* A skipped input stays on the disk, even if it is also the output. */
@@ -93,56 +85,15 @@ static bool check_output(const struct options *options, const struct load *load)
 
 static bool write_dpi(const char *path, const struct profile *profile)
 {
-    struct draft draft = {0};
-    int error = draft_begin(&draft, path);
-    if (!error) {
-        dpi_write(draft.out, profile);
-        error = draft_commit(&draft);
-    }
-    draft_end(&draft);
-    return destination_written(path, error);
-}
-
-static bool write_gcda(const char *path, const struct object *object, struct scratch *scratch)
-{
-    struct writer writer = {.scratch = scratch, .big_endian = GCDA_NATIVE_BIG_ENDIAN};
-    gcda_write(&writer, &object->table, &object->tally, object->summary, (struct span){0});
-    struct replacement file = {path, scratch, .timeout_ms = DESTINATION_TIMEOUT_MS};
-    int error;
-    do {
-        error = replace_begin(&file);
-        if (!error)
-            error = replace_commit(&file, writer_span(&writer));
-        replace_end(&file);
-    } while (error == EEXIST);
-
-    /* Nothing is added to what was there, so this can do without a lock. */
-    if (error == ENOLCK) {
-        struct draft draft = {0};
-        error = draft_begin(&draft, path);
-        if (!error) {
-            fwrite(writer.bytes, 1, writer.size, draft.out);
-            error = draft_commit(&draft);
-        }
-        draft_end(&draft);
-    }
-    return destination_written(path, error);
-}
-
-static bool write_tree(const struct options *options, const struct profile *profile)
-{
-    struct scratch scratch = heap_scratch();
-    bool done = true;
-    for (size_t i = 0; done && i < profile->object_count; i++) {
-        char *path = tree_path(options->output, &profile->objects[i]);
-        if (options->verbose)
-            diag_note("writing %s", path);
-        done = write_gcda(path, &profile->objects[i], &scratch);
-        scratch_rewind(&scratch, (struct scratch_mark){0});
-        free(path);
-    }
-    scratch_release(&scratch);
-    return done && prune(options->output, profile, &options->operands);
+    struct folder_set folders = {0};
+    folder_set_add(&folders, path);
+    struct memory_file file;
+    memory_file_open(&file);
+    dpi_write(file.out, profile);
+    bool done =
+        destination_written(path, memory_file_save(&file, path)) && folder_set_sync(&folders);
+    folder_set_free(&folders);
+    return done;
 }
 
 static void dump(const char *name, const struct profile *profile)
@@ -165,8 +116,9 @@ int output_finish(const struct options *options, struct load *load)
     }
     if (done && !options->dry_run)
         done = options->output_is_dpi ? write_dpi(options->output, profile)
-                                      : write_tree(options, profile);
+                                      : tree_write(options, profile);
     if (done && options->dump)
         dump(options->output, profile);
-    return summary_close(options, &load->stats, profile->object_count, done);
+    return summary_close(options,
+                         &(struct summary){&load->stats, done, .objects = profile->object_count});
 }

@@ -23,38 +23,48 @@ static bool holds_input(const char *folder, const struct operands *inputs)
     return found;
 }
 
-/* Stops at the first file of another kind, and then returns false. */
-static bool list_others(const char *folder, const struct profile *profile, struct words *others)
+bool holds_only_a_profile(const char *folder, const struct operands *inputs)
 {
     static const char *const any_name[] = {"", NULL};
     struct operands tree = {0};
     operands_add_path(&tree, folder, 1);
     struct walk *walk = walk_open(&tree, any_name, NULL);
-    bool is_profile = true;
-    for (struct walk_entry entry; is_profile && walk_next(walk, &entry); free(entry.path)) {
-        struct object named = {0};
-        object_set_path(&named, entry.name);
-        if (name_ends_with(entry.name, ".gcno") || profile_newest(profile, &named))
-            continue;
-        is_profile =
-            name_ends_with(entry.name, ".gcda") && destination_holds(entry.path, INPUT_GCDA);
-        words_add(others, entry.path);
-    }
+    bool is_profile = !holds_input(folder, inputs);
+    for (struct walk_entry entry; is_profile && walk_next(walk, &entry); free(entry.path))
+        is_profile = name_ends_with(entry.name, ".gcda") ? destination_holds(entry.path, INPUT_GCDA)
+                                                         : name_ends_with(entry.name, ".gcno");
     walk_close(walk);
     operands_free(&tree);
     return is_profile;
 }
 
-bool prune(const char *folder, const struct profile *profile, const struct operands *inputs)
+static struct words list_others(const char *folder, const struct profile *profile)
 {
+    static const char *const suffixes[] = {".gcda", NULL};
     struct words others = {0};
-    bool done = true;
-    if (list_others(folder, profile, &others) && others.count && !holds_input(folder, inputs)) {
+    struct operands tree = {0};
+    operands_add_path(&tree, folder, 1);
+    struct walk *walk = walk_open(&tree, suffixes, NULL);
+    for (struct walk_entry entry; walk_next(walk, &entry); free(entry.path)) {
+        struct object named = {0};
+        object_set_path(&named, entry.name);
+        if (entry.in_folder && !entry.error && !profile_newest(profile, &named))
+            words_add(&others, entry.path);
+    }
+    walk_close(walk);
+    operands_free(&tree);
+    return others;
+}
+
+bool prune(const char *folder, const struct profile *profile)
+{
+    struct words others = list_others(folder, profile);
+    if (others.count)
         diag_note("%s: removing %zu .gcda file%s of the profile that was there", folder,
                   others.count, plural(others.count));
-        for (size_t i = 0; done && i < others.count; i++)
-            done = destination_written(others.items[i], file_remove(others.items[i]));
-    }
+    bool done = true;
+    for (size_t i = 0; done && i < others.count; i++)
+        done = destination_written(others.items[i], file_remove(others.items[i]));
     words_free(&others);
     return done;
 }

@@ -1,43 +1,55 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merging/summary.h"
 
+#include "cli/memory.h"
+
 #include <stdlib.h>
 
 enum { SCHEMA_VERSION = 1 };
 
-static void print_json(const struct options *options, const struct input_stats *stats,
-                       size_t objects, bool done)
+static void print_json(const struct options *options, const struct summary *summary)
 {
     struct json json = {.out = stdout};
     json_open_object(&json, NULL);
     json_put_number(&json, "schema", SCHEMA_VERSION);
-    json_put_flag(&json, "done", done);
+    json_put_flag(&json, "done", summary->done);
     json_put_flag(&json, "dry_run", options->dry_run);
     json_put_text(&json, "output", options->output);
-    json_put_number(&json, "objects", done ? (int64_t)objects : 0);
-    input_stats_put_json(&json, stats);
+    json_put_number(&json, "objects", summary->done ? (int64_t)summary->objects : 0);
+    json_put_number(&json, "filled", summary->done ? (int64_t)summary->filled : 0);
+    input_stats_put_json(&json, summary->stats);
     json_close(&json);
 }
 
-static void print_line(const struct options *options, const struct input_stats *stats,
-                       size_t objects)
+static char *describe_result(const struct options *options, const struct summary *summary)
 {
-    char *inputs = input_stats_describe(stats, options->dry_run ? "would have merged" : "merged");
+    size_t objects = summary->objects;
+    const char *was = summary->filled == 1 ? "was" : "were";
     if (options->output)
-        diag_note("%s; %zu object%s in %s", inputs, objects, plural(objects), options->output);
-    else if (objects)
-        diag_note("%s; added to %zu .gcda file%s", inputs, objects, plural(objects));
-    else
-        diag_note("%s; each count is delivered once, and -o gives the full sum again", inputs);
-    free(inputs);
+        return xasprintf("%zu object%s in %s", objects, plural(objects), options->output);
+    if (summary->filled)
+        return xasprintf("added to %zu .gcda file%s; %zu %s missing or deleted, and %s filled with "
+                         "every run of the inputs",
+                         objects, plural(objects), summary->filled, was, was);
+    if (objects)
+        return xasprintf("added to %zu .gcda file%s", objects, plural(objects));
+    if (summary->restamped)
+        return xasprintf("made %zu .gcda file%s match sources that were compiled again",
+                         summary->restamped, plural(summary->restamped));
+    return xstrdup("the .gcda files hold every run already");
 }
 
-int summary_close(const struct options *options, const struct input_stats *stats, size_t objects,
-                  bool done)
+int summary_close(const struct options *options, const struct summary *summary)
 {
     if (options->json)
-        print_json(options, stats, objects, done);
-    if (done && (!options->quiet || stats->files[FATE_SKIPPED]))
-        print_line(options, stats, objects);
-    return done ? STATUS_DONE : STATUS_FAILED;
+        print_json(options, summary);
+    if (summary->done && (!options->quiet || summary->stats->files[FATE_SKIPPED])) {
+        char *inputs =
+            input_stats_describe(summary->stats, options->dry_run ? "would have merged" : "merged");
+        char *result = describe_result(options, summary);
+        diag_note("%s; %s", inputs, result);
+        free(inputs);
+        free(result);
+    }
+    return summary->done ? STATUS_DONE : STATUS_FAILED;
 }

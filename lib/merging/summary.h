@@ -6,8 +6,15 @@
 #include "merging/options.h"
 #include "profile/input_stats.h"
 
-/* `objects` is how many were written or added to. Returns the exit status. */
-int summary_close(const struct options *options, const struct input_stats *stats, size_t objects,
-                  bool done);
+struct summary {
+    const struct input_stats *stats;
+    bool done;
+    size_t objects;   /* Written, or added to. */
+    size_t filled;    /* In place: those of them whose .gcda was missing. */
+    size_t restamped; /* In place: files that got the stamp of a new .gcno. */
+};
+
+/* Returns the exit status. */
+int summary_close(const struct options *options, const struct summary *summary);
 
 #endif

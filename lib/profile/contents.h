@@ -17,8 +17,6 @@ struct contents {
     size_t object_count;
     struct row *rows;
     size_t row_count;
-
-    struct span note; /* For the hooks of a load, from `narrow` to `take`. */
 };
 
 #endif

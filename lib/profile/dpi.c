@@ -45,6 +45,8 @@ static void read_row(struct decoder *decoder, struct cursor *body)
     row.work = cursor_signed(body);
     if (!identity_read(body, &row.identity))
         return;
+    if (cursor_left(body))
+        row.members = cursor_blob(body);
     if (row.identity.written / NS_PER_MS > decoder->seen)
         decoder->seen = row.identity.written / NS_PER_MS;
     decoder->contents->rows[decoder->contents->row_count++] = row;
@@ -109,6 +111,8 @@ static void write_row(struct writer *writer, const struct row *row)
     writer_signed(writer, row->runs);
     writer_signed(writer, row->work);
     identity_write(writer, &row->identity);
+    if (row->members.size)
+        writer_blob(writer, row->members);
     segment_finish(writer, start);
 }
 

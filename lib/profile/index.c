@@ -65,6 +65,12 @@ bool index_next(struct index_search *search)
     return false;
 }
 
+bool index_has(const struct index *index, uint64_t hash)
+{
+    struct index_search search = index_search(index, hash);
+    return index_next(&search);
+}
+
 void index_free(struct index *index)
 {
     free(index->slots);

@@ -31,6 +31,9 @@ void index_add(struct index *index, uint64_t hash, size_t item);
 struct index_search index_search(const struct index *index, uint64_t hash);
 bool index_next(struct index_search *search);
 
+/* For an index that serves as a set of hashes. */
+bool index_has(const struct index *index, uint64_t hash);
+
 void index_free(struct index *index);
 
 #endif

@@ -71,20 +71,14 @@ bool input_queue_next_round(struct input_queue *queue)
     return queue->round != ROUND_LAST || queue->postponed_count;
 }
 
-static bool has(const struct index *set, uint64_t hash)
-{
-    struct index_search search = index_search(set, hash);
-    return index_next(&search);
-}
-
 static bool was_missed(struct input_queue *queue, const struct walk_entry *entry)
 {
     uint64_t name = index_hash_text(entry->path);
-    if (!entry->in_folder || entry->error || has(&queue->refused, name) ||
-        (queue->round == ROUND_NAMES && has(&queue->listed, name)))
+    if (!entry->in_folder || entry->error || index_has(&queue->refused, name) ||
+        (queue->round == ROUND_NAMES && index_has(&queue->listed, name)))
         return false;
     uint64_t id = reader_peek_id(entry->path);
-    bool missed = !id || !(seen_runs_has(queue->seen, id) || has(&queue->refused, id));
+    bool missed = !id || !(seen_runs_has(queue->seen, id) || index_has(&queue->refused, id));
     queue->is_busy |= missed || queue->round == ROUND_NAMES;
     return missed;
 }

@@ -12,6 +12,15 @@ void input_stats_skip(struct input_stats *stats, const char *path, struct fault 
     *fault = (struct fault){0};
 }
 
+void input_stats_note_stale(struct input_stats *stats, const char *gcda_path)
+{
+    uint64_t hash = index_hash_text(gcda_path);
+    if (index_has(&stats->stale_by_path, hash))
+        return;
+    index_add(&stats->stale_by_path, hash, stats->stale.count);
+    words_add(&stats->stale, gcda_path);
+}
+
 static void keep_first(char **kept, const char *other)
 {
     if (other && (!*kept || strcmp(other, *kept) < 0)) {
@@ -26,7 +35,9 @@ void input_stats_add(struct input_stats *stats, struct input_stats *from)
         input_stats_skip(stats, from->skipped[i].path, &from->skipped[i].fault);
     for (enum fate fate = 0; fate < FATE_SKIPPED; fate++)
         stats->files[fate] += from->files[fate];
-    keep_first(&stats->overlap, from->overlap);
+    for (size_t i = 0; i < from->stale.count; i++)
+        input_stats_note_stale(stats, from->stale.items[i]);
+    keep_first(&stats->tangle, from->tangle);
     keep_first(&stats->shared_path, from->shared_path);
     stats->remapped |= from->remapped;
     input_stats_free(from);
@@ -40,14 +51,19 @@ static size_t usable_files(const struct input_stats *stats)
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy)
 {
     size_t usable = usable_files(stats), skipped = stats->files[FATE_SKIPPED];
-    return usable && policy_allows(policy, skipped, usable + skipped);
+    return usable && !stats->tangle && policy_allows(policy, skipped, usable + skipped);
 }
 
 static void explain_refusal(const struct input_stats *stats, const struct policy *policy)
 {
     size_t skipped = stats->files[FATE_SKIPPED], total = usable_files(stats) + skipped;
     size_t unselected = stats->files[FATE_UNSELECTED];
-    if (!total && unselected)
+    if (stats->tangle)
+        diag_error("%s", stats->tangle);
+    else if (!total && stats->files[FATE_STALE])
+        diag_error("every object has been compiled from other sources since these runs, so nothing "
+                   "was written; run the program again");
+    else if (!total && unselected)
         diag_error("the selection matches none of %zu file%s; arctally-dump shows their labels, "
                    "hosts, jobs and ranks",
                    unselected, plural(unselected));
@@ -69,10 +85,6 @@ static void explain_refusal(const struct input_stats *stats, const struct policy
 
 static void warn_of_doubts(const struct input_stats *stats, const struct policy *policy)
 {
-    if (stats->overlap)
-        diag_warning("%s: some of its runs are in another input too, and count twice; merge a "
-                     "spool or the .dpi made from it, not both",
-                     stats->overlap);
     if (stats->shared_path)
         diag_warning("%s: two objects of one program share this file, so one loses its counts; "
                      "compile sources of the same name separately, to objects of different names",
@@ -85,6 +97,25 @@ static void warn_of_doubts(const struct input_stats *stats, const struct policy 
 static int path_order(const void *a, const void *b)
 {
     return strcmp(((const struct skipped *)a)->path, ((const struct skipped *)b)->path);
+}
+
+static int text_order(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void report_stale(struct words *stale)
+{
+    enum { MOST_NAMED = 20 };
+    if (stale->count)
+        qsort(stale->items, stale->count, sizeof *stale->items, text_order);
+    for (size_t i = 0; i < stale->count && i < MOST_NAMED; i++)
+        diag_warning(
+            "%s: stale counts were left out: its source has changed since some of the runs",
+            stale->items[i]);
+    if (stale->count > MOST_NAMED)
+        diag_warning("and so for %zu more objects, which arctally-merge --json lists",
+                     stale->count - MOST_NAMED);
 }
 
 bool input_stats_report(struct input_stats *stats, const struct policy *policy)
@@ -100,6 +131,7 @@ bool input_stats_report(struct input_stats *stats, const struct policy *policy)
             diag_error("%s", message);
         free(message);
     }
+    report_stale(&stats->stale);
     bool acceptable = input_stats_is_acceptable(stats, policy);
     if (acceptable)
         warn_of_doubts(stats, policy);
@@ -114,6 +146,7 @@ char *input_stats_describe(const struct input_stats *stats, const char *verb)
         [FATE_DELIVERED] = "had nothing new",
         [FATE_UNSELECTED] = "not selected",
         [FATE_COPY] = "repeated another input",
+        [FATE_STALE] = "wholly stale",
     };
     const size_t *files = stats->files;
     char *text = xasprintf("%s %zu file%s, skipped %zu", verb, files[FATE_MERGED],
@@ -133,10 +166,14 @@ void input_stats_put_json(struct json *json, const struct input_stats *stats)
     static const char *const keys[FATES] = {
         [FATE_MERGED] = "merged",         [FATE_DELIVERED] = "delivered_before",
         [FATE_UNSELECTED] = "unselected", [FATE_COPY] = "repeated",
-        [FATE_SKIPPED] = "skipped",
+        [FATE_STALE] = "stale",           [FATE_SKIPPED] = "skipped",
     };
     for (enum fate fate = 0; fate < FATES; fate++)
         json_put_number(json, keys[fate], (int64_t)stats->files[fate]);
+    json_open_array(json, "stale_objects");
+    for (size_t i = 0; i < stats->stale.count; i++)
+        json_put_text(json, NULL, stats->stale.items[i]);
+    json_close(json);
     json_open_array(json, "skipped_files");
     for (size_t i = 0; i < stats->files[FATE_SKIPPED]; i++) {
         json_open_object(json, NULL);
@@ -154,7 +191,9 @@ void input_stats_free(struct input_stats *stats)
         fault_clear(&stats->skipped[i].fault);
     }
     free(stats->skipped);
-    free(stats->overlap);
+    words_free(&stats->stale);
+    index_free(&stats->stale_by_path);
+    free(stats->tangle);
     free(stats->shared_path);
     *stats = (struct input_stats){0};
 }

@@ -3,13 +3,16 @@
 #ifndef ARCTALLY_PROFILE_INPUT_STATS_H
 #define ARCTALLY_PROFILE_INPUT_STATS_H
 
+#include "cli/words.h"
+#include "profile/index.h"
 #include "profile/policy.h"
 
 enum fate {
     FATE_MERGED,
     FATE_DELIVERED, /* All its counts were in the .gcda files already. */
     FATE_UNSELECTED,
-    FATE_COPY, /* Its runs went in with another file. */
+    FATE_COPY,  /* Its runs went in with another file. */
+    FATE_STALE, /* All its objects have been compiled from other sources since. */
     FATE_SKIPPED,
     FATES
 };
@@ -23,22 +26,26 @@ struct skipped {
 struct input_stats {
     size_t files[FATES];
     struct skipped *skipped; /* As many as files[FATE_SKIPPED]. */
-    char *overlap;           /* A .dpi that shares only some of its runs with other inputs. */
+    char *tangle;            /* Why the runs of the inputs cannot be counted once each. */
     char *shared_path;       /* A .gcda that two objects of one program both name. */
-    bool remapped;           /* Some path was. */
+    bool remapped;           /* Some path was remapped. */
+    struct words stale;      /* The objects for which counts of an older build were left out. */
+    struct index stale_by_path;
 };
 
 /* Takes the fault over, and leaves it clear. */
 void input_stats_skip(struct input_stats *stats, const char *path, struct fault *fault);
 
+void input_stats_note_stale(struct input_stats *stats, const char *gcda_path);
+
 /* Moves all of `from`, and leaves it empty. */
 void input_stats_add(struct input_stats *stats, struct input_stats *from);
 
-/* Whether there is a usable input, and no more are skipped than the policy allows. */
+/* Whether there is a usable input, no tangle, and no more skipped files than the policy allows. */
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy);
 
-/* Names each skipped file, in the order of paths, and says why the stats is not acceptable, if it
- * is not. Returns whether it is. */
+/* Names each skipped file and the stale objects, and gives the reason if the inputs are not
+ * acceptable. Returns whether they are. */
 bool input_stats_report(struct input_stats *stats, const struct policy *policy);
 
 /* "merged 3 files, skipped 1", and any other fates. Malloc'ed. */

@@ -10,6 +10,8 @@
 
 #include <stdlib.h>
 
+enum { MOST_READINGS = 8 };
+
 struct worker {
     struct loader loader;
     struct progress *progress;
@@ -48,21 +50,23 @@ static void *work(void *item)
 
 static void add_tree_rows(struct load *load, const struct worker *workers, size_t count)
 {
-    struct row *rows = xcalloc(load->operands->count, sizeof *rows);
-    for (const struct worker *worker = workers; worker < workers + count; worker++) {
-        for (size_t i = 0; i < worker->loader.tree_count; i++) {
-            const struct tree_total *tree = &worker->loader.trees[i];
-            struct row *row = &rows[tree->operand];
-            if (!row->sealed)
-                *row = row_anonymous();
-            row->runs = tree->runs > row->runs ? tree->runs : row->runs;
-            row->work = count_add(row->work, tree->work);
-        }
+    struct tree_total *totals = xcalloc(load->operands->count, sizeof *totals);
+    for (const struct worker *worker = workers; worker < workers + count; worker++)
+        for (size_t i = 0; i < worker->loader.tree_count; i++)
+            tree_total_add(&totals[worker->loader.trees[i].operand], &worker->loader.trees[i]);
+
+    struct scratch scratch = heap_scratch();
+    for (size_t i = 0; i < load->operands->count; i++) {
+        if (!totals[i].files)
+            continue;
+        struct row row = row_anonymous();
+        row.runs = totals[i].runs;
+        row.work = totals[i].work;
+        row_set_member(&row, totals[i].run, &scratch);
+        profile_add_row(&load->profile, &row);
     }
-    for (size_t i = 0; i < load->operands->count; i++)
-        if (rows[i].sealed)
-            profile_add_row(&load->profile, &rows[i]);
-    free(rows);
+    scratch_release(&scratch);
+    free(totals);
 }
 
 static void gather(struct load *load, struct worker *workers, size_t count)
@@ -88,6 +92,7 @@ static void read_inputs(struct load *load, struct seen_runs *seen)
     profile_free(&load->profile);
     input_stats_free(&load->stats);
     seen_runs_restart(seen);
+    seen->keeps_overlaps = load->keeps_overlaps;
     if (load->hooks.begin)
         load->hooks.begin(load->hooks.context);
 
@@ -101,7 +106,7 @@ static void read_inputs(struct load *load, struct seen_runs *seen)
     while (input_queue_next_round(queue))
         run_in_parallel(work, workers, count, sizeof *workers);
     progress_end(&progress);
-    input_queue_close(queue, !load->passes++);
+    input_queue_close(queue, !load->passes++ && !load->is_silent);
 
     gather(load, workers, count);
     free(workers);
@@ -109,15 +114,25 @@ static void read_inputs(struct load *load, struct seen_runs *seen)
 
 void load_run(struct load *load)
 {
-    struct seen_runs own = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    struct seen_runs *seen = load->seen ? load->seen : &own;
-    read_inputs(load, seen);
-    bool mixed = profile_mixes_builds(&load->profile);
-    if (mixed)
+    struct seen_runs seen = seen_runs_start();
+    char *tangle = NULL;
+    /* Stale files must be out before it is decided which copy of a run goes in. */
+    read_inputs(load, &seen);
+    if (profile_mixes_builds(&load->profile)) {
         profile_add_builds(&load->builds, &load->profile);
-    if (mixed || seen->missed_fuller)
-        read_inputs(load, seen);
-    seen_runs_free(&own);
+        seen_runs_free(&seen);
+        read_inputs(load, &seen);
+    }
+    for (int readings = 0; seen_runs_choose(&seen, &tangle); readings++) {
+        if (readings == MOST_READINGS) {
+            tangle = xstrdup("inputs that overlap keep changing; try again when no program is "
+                             "writing to them");
+            break;
+        }
+        read_inputs(load, &seen);
+    }
+    seen_runs_free(&seen);
+    load->stats.tangle = tangle;
 
     const char *shared_path = profile_drop_older_builds(&load->profile);
     if (shared_path)

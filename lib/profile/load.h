@@ -7,9 +7,10 @@
  *         use(&load.profile);
  *     load_free(&load);
  *
- * A file goes in whole or not at all. It is stale if one of its objects is of an older build than
- * another input's, which shows only at the end; the inputs are then read a second time. The result
- * does not depend on their order, or on the number of threads. */
+ * A damaged file adds nothing. Two things show only when all inputs have been read: that some
+ * objects are of an older build than the same objects in other inputs, and that some runs are in
+ * several inputs. The inputs are then read again, without those objects or those files. The result
+ * does not depend on the order of the inputs, or on the number of threads. */
 #ifndef ARCTALLY_PROFILE_LOAD_H
 #define ARCTALLY_PROFILE_LOAD_H
 
@@ -28,12 +29,14 @@ struct load_hooks {
     /* False passes over a file unread, as one that is someone else's share. */
     bool (*wants)(void *context, const struct walk_entry *entry);
 
-    /* May lower a file's counts and drop objects, which have their final paths by now. Returns
-     * FATE_MERGED to go on, FATE_SKIPPED with a fault, or any other fate to pass over the file. */
-    enum fate (*narrow)(void *context, struct contents *contents, struct scratch *scratch,
-                        struct fault *fault);
+    /* Sees each sound and selected file, whose objects have their final paths by now. Returns
+     * FATE_MERGED to have it added, FATE_SKIPPED with a fault, or any other fate to pass over it.
+     */
+    enum fate (*intercept)(void *context, const struct walk_entry *entry,
+                           const struct contents *contents, struct scratch *scratch,
+                           struct fault *fault);
 
-    /* The file is merged, with its weight applied, or has FATE_DELIVERED. */
+    /* The file has been added, with its weight applied and without its stale objects. */
     void (*take)(void *context, const struct contents *contents);
 };
 
@@ -42,12 +45,12 @@ struct load {
     const struct operands *operands;
     const char *const *suffixes; /* Of the files to take from folders; null for all three kinds. */
     const char *output;          /* Searches pass by this file or folder. May be null. */
-    bool once;                   /* As for seen_runs_claim. */
+    bool keeps_overlaps;         /* The caller chooses among inputs that share runs. */
     bool show_progress, verbose;
+    bool is_silent; /* There is no warning of links that were not followed. */
     struct load_hooks hooks;
-    struct seen_runs *seen; /* If several loads are to share one; else null. */
 
-    /* Builds that make older ones stale, with no counts. A caller that knows of more, on disk or on
+    /* Builds that make older ones stale, with no counts. A caller that knows of more, on
      * other nodes, adds them with profile_add_builds and runs the load again. */
     struct profile builds;
 

@@ -57,21 +57,31 @@ static bool holds_build(const struct contents *contents, const struct object *bu
     return false;
 }
 
-static bool is_current(struct loaded_file *file)
+static bool is_stale(const struct loaded_file *file, const struct object *object)
 {
-    const struct profile *builds = &file->loader->load->builds;
-    const struct contents *contents = &file->contents;
-    for (size_t i = 0; builds->object_count && i < contents->object_count; i++) {
-        const struct object *object = &contents->objects[i];
-        const struct object *newest = profile_newest(builds, object);
-        if (newest && object_is_newer(newest, object) && !object_same_build(newest, object) &&
-            !holds_build(contents, newest))
-            return fault_set(&file->fault, FAULT_STALE,
-                             "its counts for %s are from another build than the newest; remove "
-                             "it, or merge each build by itself",
-                             object->table.gcda_path);
+    const struct object *newest = profile_newest(&file->loader->load->builds, object);
+    return newest && object_is_newer(newest, object) && !object_same_build(newest, object) &&
+           !holds_build(&file->contents, newest);
+}
+
+/* Returns whether any object is left. */
+static bool drop_stale_objects(struct loaded_file *file)
+{
+    struct contents *contents = &file->contents;
+    if (!file->loader->load->builds.object_count || !contents->object_count)
+        return true;
+    struct object *kept =
+        SCRATCH_ARRAY(&file->loader->reader.scratch, struct object, contents->object_count);
+    size_t count = 0;
+    for (size_t i = 0; i < contents->object_count; i++) {
+        if (is_stale(file, &contents->objects[i]))
+            input_stats_note_stale(&file->loader->stats, contents->objects[i].table.gcda_path);
+        else
+            kept[count++] = contents->objects[i];
     }
-    return true;
+    contents->objects = kept;
+    contents->object_count = count;
+    return count > 0;
 }
 
 static enum fate judge(struct loaded_file *file)
@@ -83,18 +93,24 @@ static enum fate judge(struct loaded_file *file)
         return fate;
     if (!rename_objects(file))
         return FATE_SKIPPED;
-    if (hooks->narrow)
-        fate =
-            hooks->narrow(hooks->context, &file->contents, &loader->reader.scratch, &file->fault);
-    if (fate != FATE_MERGED && fate != FATE_DELIVERED)
+    if (hooks->intercept)
+        fate = hooks->intercept(hooks->context, file->entry, &file->contents,
+                                &loader->reader.scratch, &file->fault);
+    if (fate != FATE_MERGED)
         return fate;
-    if (!is_current(file))
-        return FATE_SKIPPED;
+    if (!drop_stale_objects(file))
+        return FATE_STALE;
+    return seen_runs_claim(loader->seen, &file->contents) ? FATE_MERGED : FATE_COPY;
+}
 
-    enum claim claim = seen_runs_claim(loader->seen, &file->contents, loader->load->once);
-    if (claim == CLAIM_OVERLAP && !loader->stats.overlap)
-        loader->stats.overlap = xstrdup(file->entry->path);
-    return claim == CLAIM_COPY ? FATE_COPY : fate;
+void tree_total_add(struct tree_total *total, const struct tree_total *more)
+{
+    total->files += more->files;
+    total->runs = more->runs > total->runs ? more->runs : total->runs;
+    total->work = count_add(total->work, more->work);
+    total->run.id += more->run.id;
+    total->run.seal = (int64_t)((uint64_t)total->run.seal + (uint64_t)more->run.seal);
+    total->run.written = count_combine(COUNTER_FIRST_RUN, total->run.written, more->run.written);
 }
 
 static void add_to_tree(struct loader *loader, const struct walk_entry *entry,
@@ -103,9 +119,9 @@ static void add_to_tree(struct loader *loader, const struct walk_entry *entry,
     size_t operand = (size_t)(entry->operand - loader->load->operands->items);
     if (!loader->tree_count || loader->trees[loader->tree_count - 1].operand != operand)
         *APPEND(loader->trees, loader->tree_count) = (struct tree_total){.operand = operand};
-    struct tree_total *tree = &loader->trees[loader->tree_count - 1];
-    tree->runs = row->runs > tree->runs ? row->runs : tree->runs;
-    tree->work = count_add(tree->work, row->work);
+    struct cursor member = cursor_over(row->members);
+    struct tree_total file = {operand, 1, row->runs, row->work, run_read(&member)};
+    tree_total_add(&loader->trees[loader->tree_count - 1], &file);
 }
 
 static void add(struct loaded_file *file)
@@ -134,7 +150,7 @@ static void record(struct loaded_file *file, enum fate fate)
     const struct load_hooks *hooks = &loader->load->hooks;
     if (fate == FATE_MERGED)
         add(file);
-    if (fate != FATE_MERGED && fate != FATE_DELIVERED)
+    if (fate != FATE_MERGED)
         input_queue_note_refused(loader->queue, file->entry, file->contents.id);
     else if (hooks->take)
         hooks->take(hooks->context, &file->contents);

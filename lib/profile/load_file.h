@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The way of one file into one thread's share of a sum. For load.c. */
+/* Reads one input, decides what becomes of it, and adds it to one thread's share of a sum. Only
+ * load.c uses this. */
 #ifndef ARCTALLY_PROFILE_LOAD_FILE_H
 #define ARCTALLY_PROFILE_LOAD_FILE_H
 
@@ -10,8 +11,13 @@
 /* The .gcda files of one folder operand make one row. */
 struct tree_total {
     size_t operand;
+    size_t files;
     int64_t runs, work;
+    struct run run;
 };
+
+/* The order of the additions makes no difference. */
+void tree_total_add(struct tree_total *total, const struct tree_total *more);
 
 struct loader {
     const struct load *load;

@@ -66,6 +66,7 @@ struct object object_of_table(const struct table *table, int64_t seen)
     struct object object = {
         .table = *table,
         .tally = {.shape = table->shape},
+        .origin = table->gcda_path,
         .table_hash = hash_of(table),
         .has_graphs = any_graph(table),
     };
@@ -169,6 +170,16 @@ struct object object_of_both(const struct object *better, const struct object *o
 void object_write_table(struct writer *writer, const struct object *object)
 {
     write_filled(writer, object->table, &object->table);
+}
+
+struct object object_without_counts(const struct object *object)
+{
+    struct object empty = *object;
+    empty.summary = (struct gcda_summary){0};
+    empty.tally = (struct tally){.shape = object->table.shape};
+    empty.packed = (struct span){0};
+    empty.sorted_values = 0;
+    return empty;
 }
 
 void object_unpack(struct object *object, struct scratch *scratch)

@@ -17,6 +17,8 @@ struct object {
     struct span packed;   /* Fresh from a file: checked counts that stand in for the tally. */
     size_t sorted_values; /* In a sum: see sum.h. */
 
+    /* Where the program writes its .gcda, or where the .gcda was found: before any remapping. */
+    const char *origin;
     uint64_t path_hash, table_hash;
     /* When the stamp and the table were made: estimates, in milliseconds since 1970. */
     int64_t compiled, table_compiled;
@@ -57,6 +59,9 @@ bool object_same_table(const struct object *a, const struct object *b);
  * has. They are the same build. */
 struct object object_of_both(const struct object *better, const struct object *other,
                              struct scratch *scratch);
+
+/* The same table, path and times. */
+struct object object_without_counts(const struct object *object);
 
 /* Moves the packed counts into the tally. */
 void object_unpack(struct object *object, struct scratch *scratch);

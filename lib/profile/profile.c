@@ -84,9 +84,7 @@ void profile_add(struct profile *profile, const struct profile *other)
 
 void profile_add_build(struct profile *builds, const struct object *object)
 {
-    struct object build = *object;
-    build.tally = (struct tally){.shape = object->table.shape};
-    build.packed.size = 0;
+    struct object build = object_without_counts(object);
     profile_add_object(builds, &build);
 }
 

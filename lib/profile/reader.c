@@ -47,8 +47,13 @@ static bool decode_gcda(struct reader *reader, const char *name, struct contents
     contents->objects = SCRATCH_ARRAY(&reader->scratch, struct object, 1);
     contents->objects[contents->object_count++] =
         object_of_gcda(&gcda, name, contents->input.modified, &reader->scratch);
+    contents->objects->origin = contents->input.path;
     set_row(reader, contents, row_anonymous());
     summarise(contents);
+
+    uint64_t epoch = trailer_epoch(gcda.trailer.entries), sum = checksum(contents->input.contents);
+    struct run run = {epoch ? epoch : sum, .written = (int64_t)epoch, .seal = (int64_t)sum};
+    row_set_member(contents->rows, run, &reader->scratch);
     return true;
 }
 
@@ -117,7 +122,13 @@ static bool decode_dpi(struct reader *reader, struct contents *contents, struct 
 {
     struct cursor cursor = cursor_over(contents->input.contents);
     contents->id = checksum(contents->input.contents) | 1;
-    return dpi_read(&cursor, contents, &reader->scratch) || fault_of_cursor(fault, &cursor);
+    if (!dpi_read(&cursor, contents, &reader->scratch))
+        return fault_of_cursor(fault, &cursor);
+    /* Runs of which the file says nothing are known by its checksum. */
+    for (size_t i = 0; i < contents->row_count; i++)
+        if (!contents->rows[i].id && !contents->rows[i].members.size)
+            row_set_member(&contents->rows[i], (struct run){.id = contents->id}, &reader->scratch);
+    return true;
 }
 
 /* A live .dyn is mostly holes, which cost nothing only in fresh pages. */

@@ -8,6 +8,8 @@
 
 struct remap {
     char *from, *to;
+    char *mangled_from, *mangled_to; /* Null if `from` is relative. */
+    char *absolute_to;
 };
 
 /* Start with zeros. */
@@ -22,9 +24,10 @@ struct renaming {
 /* `from` must not be empty. An empty `to` makes paths relative. */
 void renaming_add(struct renaming *renaming, const char *from, const char *to);
 
-/* Gives the object its new path, in the scratch, and remaps the folder of its sources too. A fault
- * if the path is not one to write a .gcda to. `remapped` is set if a remap fitted, and is never
- * cleared. */
+/* Gives the object its new path, in the scratch, and remaps the folder of its sources too. So it
+ * does with the object's own path, which -fprofile-generate=DIR makes a part of the .gcda's. A
+ * fault if the path is not one to write a .gcda to. `remapped` is set if a remap fitted, and is
+ * never cleared. */
 bool renaming_apply(const struct renaming *renaming, struct object *object, bool *remapped,
                     struct scratch *scratch, struct fault *fault);
 

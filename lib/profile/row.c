@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/row.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 
 #include <inttypes.h>
@@ -21,7 +22,43 @@ struct row row_copy(const struct row *row, struct scratch *scratch)
     copy.identity.job = scratch_text(scratch, row->identity.job);
     copy.identity.step = scratch_text(scratch, row->identity.step);
     copy.identity.label = scratch_text(scratch, row->identity.label);
+    copy.members = scratch_copy(scratch, row->members);
     return copy;
+}
+
+static size_t list_runs(const struct row *row, struct run *runs)
+{
+    size_t count = 0;
+    for (struct cursor cursor = cursor_over(row->members); cursor_left(&cursor); count++) {
+        struct run run = run_read(&cursor);
+        if (runs)
+            runs[count] = run;
+    }
+    if (count || !row->id)
+        return count;
+    if (runs)
+        *runs = (struct run){row->id, row->runs, row->identity.written, row->work,
+                             row->sealed ? row->identity.pid : 0};
+    return 1;
+}
+
+struct run_list rows_list_runs(const struct row *rows, size_t count, struct scratch *scratch)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += list_runs(&rows[i], NULL);
+    struct run_list list = {SCRATCH_ARRAY(scratch, struct run, total), 0};
+    for (size_t i = 0; i < count; i++)
+        list.count += list_runs(&rows[i], list.items + list.count);
+    run_list_sort(&list);
+    return list;
+}
+
+void row_set_member(struct row *row, struct run run, struct scratch *scratch)
+{
+    struct writer writer = {.scratch = scratch};
+    run_write(&writer, &run);
+    row->members = writer_span(&writer);
 }
 
 int row_compare(const struct row *a, const struct row *b)
@@ -37,7 +74,7 @@ int row_compare(const struct row *a, const struct row *b)
     for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
         if (orders[i])
             return orders[i];
-    return 0;
+    return ORDER(checksum(a->members), checksum(b->members));
 }
 
 const char *row_ending_name(const struct row *row)

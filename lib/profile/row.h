@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a profile remembers of one input: a .dyn, a .gcda that was named alone, or a tree of them.
- */
+/* What a profile remembers of one input: a .dyn, a single .gcda, or a tree of .gcda files. */
 #ifndef ARCTALLY_PROFILE_ROW_H
 #define ARCTALLY_PROFILE_ROW_H
 
 #include "cli/json.h"
 #include "format/identity.h"
+#include "profile/runs.h"
 
 struct row {
     uint64_t id; /* Of the .dyn. With 0, nothing is known of its identity. */
@@ -13,7 +13,16 @@ struct row {
     bool sealed;  /* No process was still counting in it, or had been killed. */
     int64_t runs; /* The most that any of its objects had. */
     int64_t work; /* The sum of its arc counters, before any weight or exclusion. */
+    /* Encoded by run_write: the files that went into a compacted .dyn, or the one run that stands
+     * for a tree. Empty for a plain .dyn, which is a run itself. */
+    struct span members;
 };
+
+/* All the runs of these rows, sorted. The scratch is a heap_scratch. */
+struct run_list rows_list_runs(const struct row *rows, size_t count, struct scratch *scratch);
+
+/* Makes `run` the row's one member. */
+void row_set_member(struct row *row, struct run run, struct scratch *scratch);
 
 /* For .gcda files. */
 struct row row_anonymous(void);

@@ -2,113 +2,173 @@
 #include "profile/seen_runs.h"
 
 #include "cli/memory.h"
+#include "profile/run_cover.h"
 
 #include <stdlib.h>
 
-struct fullness {
-    int64_t runs, work;
-};
-
+/* Stands for all the copies of one .dyn or .dpi. */
 struct seen_file {
-    struct fullness most;
-    bool as_file, in_dpi, is_kept;
+    struct run_list runs; /* As in the latest copy. */
+    const char *path;
+    bool is_plain;    /* It is a .dyn that is not compacted, and so it is one run. */
+    bool is_left_out; /* Other files were chosen for its runs. */
+    bool was_chosen;
+    bool was_met, is_added; /* In this reading. */
+    bool missed_later;      /* A later copy than the one that was added has turned up. */
 };
 
-static bool is_less(struct fullness a, struct fullness b)
+struct seen_runs seen_runs_start(void)
 {
-    return a.runs != b.runs ? a.runs < b.runs : a.work < b.work;
+    return (struct seen_runs){.lock = PTHREAD_MUTEX_INITIALIZER, .memory = heap_scratch()};
 }
 
-static struct seen_file *seen_file_of(struct seen_runs *seen, uint64_t id)
+static struct seen_file *find(const struct seen_runs *seen, uint64_t id)
 {
     struct index_search search = index_search(&seen->by_id, id);
-    if (index_next(&search))
-        return &seen->seen_files[search.item];
-    index_add(&seen->by_id, id, seen->count);
-    *APPEND(seen->seen_files, seen->count) = (struct seen_file){.most = {INT64_MIN, INT64_MIN}};
-    return &seen->seen_files[seen->count - 1];
+    return index_next(&search) ? &seen->files[search.item] : NULL;
 }
 
-static enum claim claim_dyn(struct seen_runs *seen, const struct row *row)
+/* Trees of .gcda files are always added, so only rows with an id take part. */
+static struct run_list identified_runs(const struct contents *contents, struct scratch *scratch)
 {
-    struct seen_file *seen_file = seen_file_of(seen, row->id);
-    struct fullness now = {row->runs, row->work};
-    if (is_less(seen_file->most, now)) {
-        seen->missed_fuller |= seen_file->as_file;
-        seen_file->most = now;
-    }
-    /* A live file's work can fall, when an open path ends sooner than it was completed. */
-    if (seen_file->as_file || (row->sealed && is_less(now, seen_file->most)))
-        return CLAIM_COPY;
-    seen_file->as_file = true;
-    return seen_file->in_dpi ? CLAIM_OVERLAP : CLAIM_NEW;
+    if (contents->input.kind == INPUT_DYN)
+        return rows_list_runs(contents->rows, 1, scratch);
+    struct row *rows = xcalloc(contents->row_count, sizeof *rows);
+    size_t count = 0;
+    for (size_t i = 0; i < contents->row_count; i++)
+        if (contents->rows[i].id)
+            rows[count++] = contents->rows[i];
+    /* No other file can stand in for one that has more than those runs. */
+    if (count && count < contents->row_count)
+        rows[count++] = (struct row){.id = contents->id};
+    struct run_list runs = rows_list_runs(rows, count, scratch);
+    free(rows);
+    return runs;
 }
 
-static bool is_covered(struct seen_runs *seen, const struct row *row)
+/* Whether this copy of a plain .dyn is as late as any that was seen. */
+static bool is_latest_copy(struct seen_runs *seen, struct seen_file *file, const struct run *run,
+                           const char *path)
 {
-    const struct seen_file *seen_file = seen_file_of(seen, row->id);
-    return seen_file->as_file && seen_file->most.runs >= row->runs;
+    struct run *latest = file->runs.items;
+    if (runs_have_diverged(latest, run) && !seen->diverged)
+        seen->diverged = tangle_describe(true, file->path, path);
+    if (run_compare(run, latest) > 0) {
+        file->missed_later |= file->is_added && !file->was_chosen;
+        *latest = *run;
+    }
+    /* A live file's work can fall, when an open path ends sooner than the reader completed it. */
+    return run->processes == latest->processes && run->written == latest->written &&
+           (!run->seal || run->work == latest->work);
 }
 
-static enum claim claim_dpi(struct seen_runs *seen, const struct contents *contents, bool once)
+/* The .dpi files come last, so that one made from the .dyn files needs no second reading. */
+static bool is_covered(const struct seen_runs *seen, struct run_list runs)
 {
-    bool covered = contents->row_count > 0, overlaps = false;
-    for (size_t i = 0; i < contents->row_count; i++) {
-        const struct row *row = &contents->rows[i];
-        once |= row->id != 0;
-        covered &= row->id && is_covered(seen, row);
+    for (size_t i = 0; i < runs.count; i++) {
+        const struct seen_file *file = find(seen, runs.items[i].id);
+        if (!file || !file->is_plain || !file->is_added ||
+            run_compare(file->runs.items, &runs.items[i]) < 0)
+            return false;
     }
-    struct seen_file *file = seen_file_of(seen, contents->id);
-    if (covered || (once && file->as_file))
-        return CLAIM_COPY;
-    file->as_file = true;
-
-    for (size_t i = 0; i < contents->row_count; i++) {
-        if (!contents->rows[i].id)
-            continue;
-        struct seen_file *seen_file = seen_file_of(seen, contents->rows[i].id);
-        overlaps |= seen_file->as_file || seen_file->in_dpi;
-        seen_file->in_dpi = true;
-    }
-    return overlaps ? CLAIM_OVERLAP : CLAIM_NEW;
+    return true;
 }
 
-enum claim seen_runs_claim(struct seen_runs *seen, const struct contents *contents, bool once)
+static bool claim(struct seen_runs *seen, const struct contents *contents)
+{
+    struct scratch_mark mark = scratch_mark(&seen->memory);
+    struct run_list runs = identified_runs(contents, &seen->memory);
+    if (!runs.count)
+        return true;
+    bool is_plain = contents->input.kind == INPUT_DYN && !contents->rows->members.size;
+    bool is_wanted = true;
+    struct seen_file *file = find(seen, contents->id);
+    if (file) {
+        is_wanted = !file->is_plain || is_latest_copy(seen, file, runs.items, contents->input.path);
+        scratch_rewind(&seen->memory, mark);
+    } else {
+        bool is_left_out = !is_plain && !seen->keeps_overlaps && is_covered(seen, runs);
+        const char *path = scratch_text(&seen->memory, contents->input.path);
+        index_add(&seen->by_id, contents->id, seen->count);
+        file = APPEND(seen->files, seen->count);
+        *file = (struct seen_file){runs, path, is_plain, .is_left_out = is_left_out};
+    }
+    file->was_met = true;
+    is_wanted = is_wanted && !file->is_added && !file->is_left_out;
+    file->is_added |= is_wanted;
+    return is_wanted;
+}
+
+bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents)
 {
     if (!contents->id)
-        return CLAIM_NEW;
+        return true;
     pthread_mutex_lock(&seen->lock);
-    enum claim claim = contents->input.kind == INPUT_DYN ? claim_dyn(seen, contents->rows)
-                                                         : claim_dpi(seen, contents, once);
+    bool is_wanted = claim(seen, contents);
     pthread_mutex_unlock(&seen->lock);
-    return claim;
+    return is_wanted;
 }
 
 bool seen_runs_has(struct seen_runs *seen, uint64_t id)
 {
     pthread_mutex_lock(&seen->lock);
-    bool claimed = seen_file_of(seen, id)->as_file;
+    const struct seen_file *file = find(seen, id);
+    bool is_added = file && file->is_added;
     pthread_mutex_unlock(&seen->lock);
-    return claimed;
+    return is_added;
+}
+
+/* Returns whether the choice differs from what was added. */
+static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
+{
+    bool differs = false;
+    for (size_t i = 0; i < seen->count; i++) {
+        struct seen_file *file = &seen->files[i];
+        if (!file->was_met)
+            continue;
+        file->is_left_out = !sets[i].is_chosen;
+        differs |= file->is_added != sets[i].is_chosen || file->missed_later;
+        /* The latest copy is gone, so whichever is left must do. */
+        if (sets[i].is_chosen && !file->is_added && file->is_plain && file->was_chosen)
+            *file->runs.items = (struct run){.id = file->runs.items->id};
+        file->was_chosen = sets[i].is_chosen;
+    }
+    return differs;
+}
+
+bool seen_runs_choose(struct seen_runs *seen, char **tangle)
+{
+    if (seen->diverged) {
+        *tangle = xstrdup(seen->diverged);
+        return false;
+    }
+    struct scratch scratch = heap_scratch();
+    struct run_set *sets = SCRATCH_ARRAY(&scratch, struct run_set, seen->count);
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->files[i].was_met && !seen->keeps_overlaps)
+            sets[i].runs = seen->files[i].runs;
+    struct tangle found;
+    bool differs = false;
+    if (run_cover(sets, seen->count, &found, &scratch))
+        differs = adopt_choice(seen, sets);
+    else
+        *tangle = tangle_describe(found.has_diverged, seen->files[found.first].path,
+                                  seen->files[found.second].path);
+    scratch_release(&scratch);
+    return differs;
 }
 
 void seen_runs_restart(struct seen_runs *seen)
 {
-    for (size_t i = 0; i < seen->count; i++)
-        if (!seen->seen_files[i].is_kept)
-            seen->seen_files[i].as_file = seen->seen_files[i].in_dpi = false;
-    seen->missed_fuller = false;
-}
-
-void seen_runs_keep(struct seen_runs *seen)
-{
-    for (size_t i = 0; i < seen->count; i++)
-        seen->seen_files[i].is_kept = seen->seen_files[i].as_file || seen->seen_files[i].in_dpi;
+    for (struct seen_file *file = seen->files; file < seen->files + seen->count; file++)
+        file->was_met = file->is_added = file->missed_later = false;
 }
 
 void seen_runs_free(struct seen_runs *seen)
 {
-    free(seen->seen_files);
+    free(seen->files);
+    free(seen->diverged);
     index_free(&seen->by_id);
-    *seen = (struct seen_runs){.lock = PTHREAD_MUTEX_INITIALIZER};
+    scratch_release(&seen->memory);
+    *seen = seen_runs_start();
 }

@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Which runs a sum has met, so that none goes in twice: as a .dyn under two names, as a copy of
- * one, or again inside a .dpi. Thread-safe. */
+/* Keeps a run from going into a sum twice: as a .dyn under two names, as a copy of one, or again
+ * inside a .dpi or a compacted .dyn.
+ *
+ *     do {
+ *         for each file: if (seen_runs_claim(&seen, &contents)) add it;
+ *     } while (seen_runs_choose(&seen, &tangle));
+ *
+ * The first reading takes files as they come. It is usually right, and then it is the only one. */
 #ifndef ARCTALLY_PROFILE_SEEN_RUNS_H
 #define ARCTALLY_PROFILE_SEEN_RUNS_H
 
@@ -9,35 +15,32 @@
 
 #include <pthread.h>
 
-/* Start with {.lock = PTHREAD_MUTEX_INITIALIZER}. */
 struct seen_runs {
     pthread_mutex_t lock;
-    struct seen_file *seen_files;
+    struct seen_file *files;
     size_t count;
     struct index by_id;
-    bool missed_fuller; /* A copy that came second held more than the one that went in. */
+    struct scratch memory;
+    bool keeps_overlaps; /* Only copies of one file are left out. The caller may set it. */
+    char *diverged;      /* A message about two copies of a file that have grown apart. */
 };
 
-enum claim {
-    CLAIM_NEW,
-    CLAIM_COPY,    /* It must be left out. */
-    CLAIM_OVERLAP, /* A .dpi with both new runs and known ones. */
-};
+struct seen_runs seen_runs_start(void);
 
-/* A .dpi is a copy of .dyn files only if they were claimed before it. `once` says that two .dpi
- * files of the same bytes are one, even if their runs have no identity. */
-enum claim seen_runs_claim(struct seen_runs *seen, const struct contents *contents, bool once);
+/* Whether the file is to be added. A .gcda always is. Thread-safe. */
+bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents);
 
-/* Whether a file of this id has been claimed. */
+/* Whether a file of this id has been added in this reading. Thread-safe. */
 bool seen_runs_has(struct seen_runs *seen, uint64_t id);
 
-/* Forgets the claims. From now on, of several copies, only the fullest that was seen is new. */
+/* Decides which files belong in the sum. Returns true if others were added, so that the inputs must
+ * be read again. If no choice is right, `tangle` becomes a malloc'ed message that names files. */
+bool seen_runs_choose(struct seen_runs *seen, char **tangle);
+
+/* Begins a reading. It forgets what was added, and keeps what was chosen. */
 void seen_runs_restart(struct seen_runs *seen);
 
-/* Makes the claims so far outlast any restart. */
-void seen_runs_keep(struct seen_runs *seen);
-
-/* Leaves it empty, and ready for use. */
+/* Leaves it as seen_runs_start made it. */
 void seen_runs_free(struct seen_runs *seen);
 
 #endif

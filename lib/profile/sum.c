@@ -92,21 +92,14 @@ static void add_counts(struct object *sum, const struct object *from, struct sum
     add_values(sum, &view);
 }
 
-static struct span copy_span(struct span span, struct scratch *scratch)
-{
-    uint8_t *bytes = scratch_take(scratch, span.size, 1);
-    if (span.size)
-        memcpy(bytes, span.bytes, span.size);
-    return (struct span){bytes, span.size};
-}
-
 static struct object copy_of(const struct object *object, struct sum_memory *memory)
 {
     struct object sum = *object;
     sum.table.gcda_path = scratch_text(&memory->lasting, object->table.gcda_path);
     sum.table.directory = scratch_text(&memory->lasting, object->table.directory);
-    sum.table.functions = copy_span(object->table.functions, &memory->lasting);
-    sum.table.notebook = copy_span(object->table.notebook, &memory->lasting);
+    sum.table.functions = scratch_copy(&memory->lasting, object->table.functions);
+    sum.table.notebook = scratch_copy(&memory->lasting, object->table.notebook);
+    sum.origin = scratch_text(&memory->lasting, object->origin);
     sum.tally = (struct tally){.shape = object->table.shape};
     sum.packed = (struct span){0};
     sum.sorted_values = 0;
@@ -175,6 +168,7 @@ static void add_across_tables(struct object *sum, const struct object *from,
                                                      : object_of_both(sum, from, &memory->passing);
     if (!object_same_table(&both, sum)) {
         object_set_path(&both, sum->table.gcda_path);
+        both.origin = sum->origin;
         both.table.stamp = sum->table.stamp;
         both.compiled = sum->compiled;
         both.summary = sum->summary;

@@ -2,6 +2,7 @@
 # arctally-merge in place: each count reaches the .gcda files exactly once.
 
 source "$ROOT/tests/e2e/merge.bash"
+source "$ROOT/tests/faults/faults.bash"
 
 test_repeated() {
     build_app
@@ -22,20 +23,149 @@ test_repeated() {
     gcc -O2 -fprofile-use -Werror -Wmissing-profile "$DATA"/merge/{main,work}.c -o optimised \
         -dumpdir app-
 
-    rm ./*.gcda
-    arctally-merge spool
-    assert_absent app-work.gcda
     assert_hot_in 123 spool
 }
 
-test_same_bytes_as_a_tree() {
+test_same_counts_as_a_tree() {
     build_app
     train first 100
     train second 7
     arctally-merge -o tree spool
     arctally-merge spool
-    assert_same "tree$PWD/app-work.gcda" app-work.gcda
-    assert_same "tree$PWD/app-main.gcda" app-main.gcda
+    assert_eq "$(gcda_text "tree$PWD/app-work.gcda")" "$(gcda_text app-work.gcda)"
+    assert_eq "$(gcda_text "tree$PWD/app-main.gcda")" "$(gcda_text app-main.gcda)"
+}
+
+test_deleted_files_are_filled_again() {
+    build_app
+    train first 100
+    arctally-merge spool
+    train first 20
+    assert_status 0 arctally-merge spool
+    assert_lacks stderr filled
+    rm app-work.gcda
+    assert_status 0 arctally-merge --json spool
+    assert_contains stderr 'added to 1 .gcda file; 1 was missing or deleted, and was filled with'
+    assert_eq 1 "$(jq .filled stdout)"
+    assert_delivered 120
+    assert_calls 2 main app-main.gcda
+
+    rm ./*.gcda
+    ./app 3
+    arctally-merge spool
+    assert_delivered 123
+}
+
+test_spool_copied_without_hidden_files() {
+    build_app
+    train first 100
+    arctally-merge spool
+    mkdir moved
+    cp -r spool/* moved
+    rm -r spool
+    SPOOL=moved train first 20
+    arctally-merge moved
+    assert_delivered 120
+}
+
+test_dpi_of_a_spool_that_grows() {
+    local input
+    build_app
+    train first 100
+    arctally-merge spool
+    arctally-merge -o old.dpi spool
+    arctally-merge old.dpi
+    assert_delivered 100
+    train first 20
+    train second 3 kill
+    arctally-merge -o new.dpi spool
+    cp new.dpi copy.dpi
+    for input in new.dpi copy.dpi old.dpi spool; do
+        arctally-merge "$input"
+        assert_delivered 123
+    done
+    train first 4000
+    arctally-merge spool
+    assert_delivered 4123
+    assert_eq 4 "$(runs_of app-work.gcda)"
+}
+
+test_profmerge_recipe_repeated() {
+    local total=0 calls
+    build_app
+    for calls in 100 20 3; do
+        train first "$calls"
+        PROF_DIR=spool arctally-merge
+        arctally-merge spool/pgopti.dpi
+        assert_delivered $((total += calls))
+    done
+}
+
+test_output_over_the_same_files() {
+    build_app
+    train first 100
+    arctally-merge -o / spool
+    train first 20
+    arctally-merge spool
+    assert_delivered 120
+    train second 3
+    arctally-merge --remap "$PWD=/" -o . spool
+    arctally-merge spool
+    assert_delivered 123
+}
+
+test_spool_removed_under_a_program() {
+    local input
+    build_app
+    coproc train live -
+    echo 100 >&"${COPROC[1]}"
+    read -r _ <&"${COPROC[0]}"
+    arctally-merge spool
+    rm -r spool
+    echo 20 >&"${COPROC[1]}"
+    input=${COPROC[1]}
+    exec {input}>&-
+    wait
+    arctally-merge spool
+    assert_delivered 120
+    assert_eq 1 "$(runs_of app-work.gcda)"
+}
+
+test_build_folder_moved() {
+    mkdir old
+    (cd old && build_app && SPOOL=../spool train first 100 && arctally-merge ../spool)
+    (cd old && SPOOL=../spool train first 20)
+    mv old new
+    arctally-merge --remap "$PWD/old=new" spool
+    assert_calls 120 hot new/app-work.gcda
+}
+
+# gcov refuses a .gcda whose stamp is not that of the .gcno.
+test_rebuilt_from_unchanged_sources() {
+    build_app
+    train first 100
+    build_app
+    arctally-merge spool
+    assert_delivered 100
+    build_app
+    assert_status 0 arctally-merge spool
+    assert_delivered 100
+    train first 20
+    ./app 3
+    arctally-merge spool
+    assert_delivered 123
+}
+
+test_inputs_may_be_read_only() {
+    build_app
+    train first 100
+    mkdir archive
+    arctally-merge -o archive/all.dpi spool
+    chmod -R a-w spool archive
+    unprivileged arctally-merge spool
+    unprivileged arctally-merge archive/all.dpi
+    assert_delivered 100
+    assert_eq '' "$(find spool archive -newer archive/all.dpi -type f)" 'new files among the inputs'
 }
 
 test_running_process() {
@@ -86,13 +216,31 @@ test_copies_count_once() {
     assert_delivered 100
 }
 
-test_overlap_is_refused() {
+test_overlap_is_untangled_or_refused() {
+    build_app
+    train a 100
+    train b 20
+    train c 3
+    arctally-merge -o ab.dpi --label='[ab]' spool
+    arctally-merge -o bc.dpi --label='[bc]' spool
+    assert_refused 1 'would count twice' ab.dpi bc.dpi
+    assert_matches stderr 'ab.dpi and bc.dpi|bc.dpi and ab.dpi'
+    assert_refused 1 'would count twice' -o all.dpi ab.dpi bc.dpi
+    arctally-merge ab.dpi
+    assert_refused 1 "bc.dpi: $PWD/app-main.gcda holds some of its runs already" bc.dpi
+    arctally-merge bc.dpi spool
+    assert_delivered 123
+}
+
+test_copies_that_grew_apart_are_refused() {
     build_app
     train first 100
-    train second 20
-    arctally-merge -o all.dpi spool
-    rm "$(dyn_of second)"
-    assert_refused 1 'would count twice' spool all.dpi
+    cp -r spool copy
+    train first 20
+    SPOOL=copy train first 3
+    assert_refused 1 'have grown apart' spool copy
+    arctally-merge spool
+    assert_refused 1 'grown in another way' copy
 }
 
 test_several_spools() {
@@ -146,15 +294,14 @@ sweep() {
             ./app 3
             train first 4000
             arctally-merge -q spool
-            [[ -e expected ]] || { assert_delivered 4123 && cksum ./*.gcda >expected; }
-            assert_eq "$(<expected)" "$(cksum ./*.gcda)" "the files after $call number $nth"
-            assert_eq receipts "$(ls spool/.merge)"
+            [[ -e expected ]] || { assert_delivered 4123 && profile_text . >expected; }
+            assert_eq "$(<expected)" "$(profile_text .)" "the files after $call number $nth"
         done
     done
-    assert_between 10 1000 "$spoiled" 'calls spoiled'
+    assert_between 6 1000 "$spoiled" 'calls spoiled'
 }
 
-CHANGES=(write pwrite64 rename renameat renameat2 unlink unlinkat fdatasync)
+CHANGES=(write pwrite64 rename renameat renameat2 unlink unlinkat fdatasync fsync)
 ! is_full_run || CHANGES+=(openat fcntl close pread64)
 
 define_test killed sweep signal=KILL "${CHANGES[@]}"
@@ -187,23 +334,22 @@ test_older_gcda_is_replaced() {
     assert_delivered 20
 }
 
-test_newer_gcda_makes_inputs_stale() {
+test_an_edit_keeps_the_other_objects() {
     build_app
     train first 100
     build_app -DEDITED
-    ./app 20
-    assert_refused 1 "$(dyn_of first): stale: " spool
-    train second 3
-    assert_status 0 arctally-merge --skip-corrupt spool
-    assert_lacks stderr 'corrupt at'
-    assert_delivered 23
-}
+    assert_status 0 arctally-merge spool
+    assert_contains stderr "$PWD/app-work.gcda: stale counts were left out"
+    assert_lacks stderr 'app-main.gcda: stale'
+    assert_absent app-work.gcda
+    assert_calls 1 main app-main.gcda
 
-test_recompiled_but_not_run() {
-    build_app
-    train first 100
-    build_app -DEDITED
-    assert_refused 1 "$(dyn_of first): stale: " spool
+    ./app 20
+    train second 3
+    assert_status 0 arctally-merge --json spool
+    assert_eq "$PWD/app-work.gcda" "$(jq -r '.stale_objects[]' stdout)"
+    assert_delivered 23
+    assert_calls 3 main app-main.gcda
 }
 
 test_bad_targets() {
@@ -221,18 +367,50 @@ test_bad_targets() {
     assert_refused 1 'use -o' app-work.gcda
 }
 
-test_damaged_receipts() {
-    local offset
+# Past 64 KiB, a file's receipts lie beside it.
+test_many_receipts() {
+    local overflow
+    build_app
+    ARCTALLY_DIR=spool xargs -P 2 -I {} env PMI_RANK={} ./app {1..32} < <(seq 600)
+    arctally-merge spool
+    train last 2
+    arctally-merge spool
+    assert_delivered $((600 * 528 + 2))
+    overflow=$(echo app-work.gcda.*.receipts)
+    flip_bit "$overflow" 100
+    assert_refused 1 "$overflow, is damaged" spool
+    rm "$overflow"
+    assert_refused 1 'delete it, and a merge fills it again' spool
+    rm app-work.gcda
+    arctally-merge spool
+    assert_delivered $((600 * 528 + 2))
+}
+
+# The contents come before the name, and the name before the closing line.
+test_done_means_on_the_disk() {
+    local output
     build_app
     train first 100
-    arctally-merge spool
-    cp spool/.merge/receipts whole
-    for offset in 0 30 $(($(wc -c <whole) - 50)) $(($(wc -c <whole) - 1)); do
-        cp whole spool/.merge/receipts
-        flip_bit spool/.merge/receipts "$offset"
-        assert_refused 1 'receipts: corrupt at offset' --skip-corrupt spool
+    for output in '' --output=tree/below --output=new/all.dpi; do
+        strace -fy -o calls -e trace=fsync,fdatasync,rename,renameat2,write \
+            arctally-merge -j 1 --remap "$PWD=." ${output:+"$output"} spool
+        sed -nE 's/^[0-9]+ +(fdatasync|rename|fsync)\w*\(.*/\1/p; s/.*write\(2.*/done/p' calls |
+            uniq | xargs >order
+        assert_matches order '^(fdatasync rename )+fsync done$'
     done
-    assert_hot_in 100 spool
+    assert_matches calls "fsync\([0-9]+<$PWD/new>"
+    assert_matches calls "fsync\([0-9]+<$PWD>"
+}
+
+test_mangled_names_are_remapped() {
+    mkdir ci release
+    cp "$DATA"/merge/*.c ci
+    cp "$DATA"/merge/*.c release
+    (cd ci && arctally gcc -O2 -fprofile-generate="$PWD/profile" -c main.c work.c &&
+        arctally gcc -fprofile-generate main.o work.o -o app && train first 100)
+    cd release || return
+    arctally-merge --remap "${PWD%/*}/ci=." ../ci/spool
+    gcc -O2 -fprofile-use="$PWD/profile" -Werror -Wmissing-profile -c main.c work.c
 }
 
 test_dry_run() {

@@ -9,7 +9,7 @@ hot_in() { # PROFILE
 
 reads_set() {
     cp -r "$1/." .
-    arctally-dump --check . spool/.merge/journal
+    arctally-dump --check .
     assert_eq '[100,[[100,100]]]' "$(hot_in app-work.gcda)"
     assert_eq '[100,[[100,100]]]' "$(hot_in --label=finished spool)"
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in spool)"
@@ -21,18 +21,18 @@ reads_set() {
         jq -r '[.files[].inputs[] | "\(.host) \(.rank) \(.label) \(.ending)"] | join(", ")')"
 }
 
-# The receipts and the journal name the folder that the set was made in.
+# The set holds a merge that was killed between its two .gcda files, in the folder that it names.
 resumes_set() {
     unshare --map-root-user --mount mount -t tmpfs none /srv || skip 'no mount namespace'
     # shellcheck disable=SC2016 # The inner shell expands it.
     unshare --map-root-user --mount bash -ec 'mount -t tmpfs none /srv
         cp -r "$0/." /srv
         arctally-merge /srv/spool
-        arctally-merge --remap /srv=/srv/elsewhere /srv/all.dpi
+        arctally-merge /srv/spool
+        arctally-merge /srv/all.dpi
         cp /srv/*.gcda .' "$1" 2>log
-    assert_contains log 'finishing a merge'
-    assert_contains log '2 had nothing new'
-    assert_contains log '1 had nothing new'
+    assert_contains log '1 had nothing new; added to 1 .gcda file'
+    assert_eq 2 "$(count_matches log 'hold every run already')"
     assert_eq '[120,[[20,20],[100,100]]]' "$(hot_in app-work.gcda)"
     assert_eq '2 2' "$(arctally-dump --json ./*.gcda | jq -r '[.files[].objects[].runs] | join(" ")')"
 }

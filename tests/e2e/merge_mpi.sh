@@ -153,10 +153,10 @@ test_old_builds_and_copies_on_other_ranks() {
     fill_spool new/spool 2 5
     mkdir sum
     arctally-merge -q -o sum/spool/all.dpi copy/spool
-    assert_status 0 arctally-merge --skip-corrupt -o "$PWD/local.dpi" {old,copy,new,sum}/spool
-    assert_contains stderr 'merged 6 files, skipped 3, 5 repeated another input'
-    assert_status 0 merge_on_nodes 'old copy new sum' --skip-corrupt -o "$PWD/out.dpi" spool
-    assert_contains stderr 'merged 6 files, skipped 3, 5 repeated another input'
+    assert_status 0 arctally-merge -o "$PWD/local.dpi" {old,copy,new,sum}/spool
+    assert_contains stderr 'merged 6 files, skipped 0, 5 repeated another input, 3 wholly stale'
+    assert_status 0 merge_on_nodes 'old copy new sum' -o "$PWD/out.dpi" spool
+    assert_contains stderr 'merged 6 files, skipped 0, 5 repeated another input, 3 wholly stale'
     assert_same local.dpi out.dpi
 }
 

@@ -54,7 +54,7 @@ runs_held() { # GCDA
 # check_direct EARLIER-RUNS FAULT CALL NUMBER
 check_direct() {
     local file held=() least=$1
-    rm -rf ./*.gcda* ./*.dyn .merge
+    rm -rf ./*.gcda* ./*.dyn
     (($1 == 0)) || cp earlier/* .
     run_with "${@:2}"
     ! compgen -G '*.dyn' >/dev/null || deliver .
@@ -87,7 +87,7 @@ sweep_direct() { # FAULT
 }
 
 calls_in_spool() {
-    rm -rf ./*.gcda spool/.merge
+    rm -rf ./*.gcda
     if compgen -G 'spool/*/*.dyn' >/dev/null; then deliver spool; fi
     if [[ -e job.gcda ]]; then calls_of hot job.gcda; else echo 0; fi
 }

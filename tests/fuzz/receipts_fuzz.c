@@ -1,51 +1,48 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The input is a .dpi, and then the receipts of its folder. */
+/* The input is a .gcda. Its receipts are read, and the runs that they list are compared. */
 #include "tests/fuzz/fuzz.h"
 
-#include "delivery/difference.h"
-#include "format/segment.h"
-#include "profile/dpi.h"
-#include "profile/receipts.h"
-#include "store/file.h"
+#include "cli/memory.h"
+#include "counts/packed.h"
+#include "delivery/receipts.h"
+#include "profile/run_cover.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-static void reckon(struct span dpi, struct span receipt, struct scratch *scratch)
+static void read_receipts(struct receipts *receipts, const struct table *table,
+                          struct scratch *scratch, struct fault *fault)
 {
-    struct cursor cursor = cursor_over(dpi);
-    struct contents contents = {0};
-    if (!dpi_read(&cursor, &contents, scratch))
-        return;
-    for (size_t i = 0; i < contents.object_count; i++)
-        if (!fuzz_is_small(&contents.objects[i].table))
-            return;
-    if (subtract_delivered(&contents, receipt, scratch))
-        fuzz_use(&contents, scratch);
+    struct run_set *sets = NULL;
+    size_t count = 0;
+    struct receipt receipt;
+    for (struct extent counts; receipts_next(receipts, &receipt, &counts, scratch, fault);) {
+        struct cursor packed =
+            cursor_over(window_read(&receipts->window, counts.offset, counts.size));
+        packed_check(&packed, &table->shape);
+        *APPEND(sets, count) = (struct run_set){.runs = receipt.runs};
+    }
+    run_cover(sets, count, &(struct tangle){0}, scratch);
+    free(sets);
 }
 
 void fuzz(struct span input, struct scratch *scratch)
 {
-    const uint8_t *rest = memmem(input.bytes, input.size, RECEIPTS_MAGIC, SEGMENT_MAGIC_SIZE);
-    if (!rest)
+    struct cursor cursor = cursor_over(input);
+    struct gcda gcda;
+    if (!gcda_open(&cursor, &gcda))
         return;
-    struct span dpi = {input.bytes, (size_t)(rest - input.bytes)};
-    int fd = memfd_create("receipts", 0);
-    if (file_write(fd, (struct span){rest, input.size - dpi.size}, 0))
-        abort();
-    char path[sizeof "/proc/self/fd/2147483647"];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    struct writer encoded = {.scratch = scratch};
+    gcda_write_table(&encoded, &gcda, "");
+    struct table table;
+    cursor = cursor_over(writer_span(&encoded));
+    if (!table_read(&cursor, &table) || !fuzz_is_small(&table))
+        return;
 
-    struct receipts receipts = {0};
+    struct object stored = object_of_gcda(&gcda, "fuzz.gcda", 0, scratch);
+    struct receipts receipts;
     struct fault fault = {0};
-    struct span body;
-    receipts_open(&receipts, path, &fault);
-    for (size_t i = 0; i < receipts.count; i++)
-        if (receipts_read(&receipts, &receipts.items[i], &body, scratch, &fault))
-            reckon(dpi, body, scratch);
-    fault_clear(&fault);
+    if (receipts_open(&receipts, "fuzz.gcda", input, &gcda, &stored, scratch, &fault))
+        read_receipts(&receipts, &table, scratch, &fault);
     receipts_close(&receipts);
-    close(fd);
+    fault_clear(&fault);
 }
