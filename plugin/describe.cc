@@ -3,6 +3,7 @@
 
 #include "plugin/notes_file.h"
 #include "plugin/paths.h"
+#include "plugin/sources.h"
 #include "plugin/survey.h"
 #include "plugin/trees.h"
 
@@ -13,6 +14,7 @@ namespace {
 struct description {
     noted_function *noted;
     const survey *surveyed;
+    std::string decisions, sources; /* Its encoded entries. One function has the sources. */
 };
 
 /* Numbers strings in sorted order, which compresses best. All are added before any is asked for. */
@@ -51,9 +53,10 @@ description find_description(const covered_function &function,
         const gcno_function &head = entry->second.head;
         if (head.lineno_checksum == function.head.lineno_checksum &&
             head.cfg_checksum == function.head.cfg_checksum)
-            return {&entry->second, surveyed};
+            return {&entry->second, surveyed, encode_decisions(surveyed->decisions, entry->second),
+                    ""};
     }
-    return {nullptr, nullptr};
+    return {};
 }
 
 const char *file_of(const surveyed_call &call, const noted_function &function)
@@ -61,7 +64,7 @@ const char *file_of(const surveyed_call &call, const noted_function &function)
     return call.file ? recorded_source(noted_source(call.file)) : function.head.file;
 }
 
-void add_strings(string_table &strings, description function)
+void add_strings(string_table &strings, const description &function)
 {
     strings.add(function.noted->head.name);
     strings.add(function.noted->head.file);
@@ -80,7 +83,16 @@ template <typename item> void sort_by_block(std::vector<item> &items)
                      [](const item &a, const item &b) { return a.block < b.block; });
 }
 
-std::string encode_notes(encoder &out, description function, const string_table &strings)
+std::string encode_conditions(encoder &out, const noted_function &function)
+{
+    for (const gcno_condition &condition : function.conditions) {
+        writer_varint(out.get(), condition.block);
+        writer_varint(out.get(), condition.terms);
+    }
+    return out.take();
+}
+
+std::string encode_notes(encoder &out, const description &function, const string_table &strings)
 {
     const noted_function &noted = *function.noted;
     std::vector<notes_line> lines;
@@ -108,12 +120,16 @@ std::string encode_notes(encoder &out, description function, const string_table 
     encoded.lines = lines.data();
     encoded.call_count = static_cast<uint32_t>(calls.size());
     encoded.calls = calls.data();
+    const std::string conditions = encode_conditions(out, noted);
+    encoded.extras[NOTES_CONDITIONS] = span_of(conditions);
+    encoded.extras[NOTES_DECISIONS] = span_of(function.decisions);
+    encoded.extras[NOTES_SOURCES] = span_of(function.sources);
     notes_write(out.get(), &encoded);
     return out.take();
 }
 
 /* Empty for a thunk, of which GCC notes the first arc alone. */
-std::string encode_graph(encoder &out, description function, const table_function &head)
+std::string encode_graph(encoder &out, const description &function, const table_function &head)
 {
     std::vector<graph_arc> &arcs = function.noted->arcs;
     const uint32_t block_count = function.noted->block_count;
@@ -161,12 +177,33 @@ std::string encode_notebook(encoder &out, const std::vector<description> &functi
     return out.take();
 }
 
+/* A report on a build folder has no table to read, so the .gcno gets the same facts. */
+void describe_sources(const coverage_info &info,
+                      const std::multimap<uint32_t, noted_function> &notes,
+                      std::vector<description> &functions)
+{
+    const std::string sources = encode_sources(notes);
+    std::vector<std::string> decisions(notes.size());
+    description *first = nullptr;
+    for (description &function : functions) {
+        if (function.noted) {
+            decisions[function.noted->position] = function.decisions;
+            first = first ? first : &function;
+        }
+    }
+    if (first)
+        first->sources = sources;
+    append_to_notes_file(sources, decisions);
+    remove_outdated_counts(info.head, sources);
+}
+
 std::string encode_table(const coverage_info &info)
 {
     std::multimap<uint32_t, noted_function> notes = read_notes_file();
     std::vector<description> descriptions;
     for (const covered_function &function : info.functions)
         descriptions.push_back(find_description(function, notes));
+    describe_sources(info, notes, descriptions);
 
     encoder out;
     std::vector<table_function> functions;

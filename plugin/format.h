@@ -19,6 +19,8 @@ extern "C" {
 #include "format/gcno.h"
 #include "format/graph.h"
 #include "format/layout.h"
+#include "notes/code_checksum.h"
+#include "notes/decisions.h"
 #include "notes/notes.h"
 }
 #pragma GCC diagnostic pop

@@ -94,6 +94,17 @@ inline void have_gcc_open_notes()
 #endif
 }
 
+/* The C++ front end exempts the null tests that it makes itself. GCC 11 has one flag for all
+ * warnings, which parentheses set too. */
+inline bool is_exempt_from_null_warnings(gimple *test)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    return warning_suppressed_p(test, OPT_Wnonnull_compare);
+#else
+    return gimple_no_warning_p(test);
+#endif
+}
+
 /* Whether GCC will add counters of any kind. */
 inline bool gcc_instruments()
 {

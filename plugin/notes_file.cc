@@ -22,10 +22,18 @@ void read_record(const gcno &notes, gcno_record &record, noted_function &functio
         for (gcno_line line = {}; gcno_next_line(&notes, &record, &line);)
             if (line.line && line.file)
                 function.lines.push_back({record.block, recorded_source(line.file), line.line});
+    } else if (record.raw.tag == TAG_CONDITIONS) {
+        for (gcno_condition condition; gcno_next_condition(&record, &condition);)
+            function.conditions.push_back(condition);
     }
 }
 
 } // namespace
+
+std::string notes_file_path()
+{
+    return profile_note_location ? profile_note_location : std::string(aux_base_name) + ".gcno";
+}
 
 void request_notes_file()
 {
@@ -56,8 +64,7 @@ void open_notes_file()
 std::multimap<uint32_t, noted_function> read_notes_file()
 {
     if (flag_test_coverage && !flag_compare_debug)
-        file.open(profile_note_location ? profile_note_location
-                                        : std::string(aux_base_name) + ".gcno");
+        file.open(notes_file_path());
     contents.assign(std::istreambuf_iterator<char>(file), {});
     std::multimap<uint32_t, noted_function> functions;
     gcno notes;
@@ -67,8 +74,10 @@ std::multimap<uint32_t, noted_function> read_notes_file()
     for (gcno_record record; gcno_next(&notes, &record);) {
         if (record.raw.tag == TAG_FUNCTION) {
             record.function.file = recorded_source(record.function.file);
-            function =
-                &functions.insert({record.function.ident, {record.function, 0, {}, {}}})->second;
+            function = &functions
+                            .insert({record.function.ident,
+                                     {record.function, 0, {}, {}, {}, functions.size()}})
+                            ->second;
         } else if (function) {
             read_record(notes, record, *function);
         }

@@ -19,7 +19,12 @@ struct noted_function {
     uint32_t block_count;
     std::vector<graph_arc> arcs; /* Counted ones are in the order of their counters. */
     std::vector<source_line> lines;
+    std::vector<gcno_condition> conditions;
+    size_t position; /* Among the functions of the file. */
 };
+
+/* Of the .gcno that the user asked for. */
+std::string notes_file_path();
 
 /* Before GCC opens the file. */
 void request_notes_file();

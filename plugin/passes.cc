@@ -9,6 +9,7 @@
 #include "plugin/mark.h"
 #include "plugin/notes_file.h"
 #include "plugin/place.h"
+#include "plugin/sources.h"
 #include "plugin/survey.h"
 #include "plugin/tag.h"
 #include "plugin/unit.h"
@@ -55,6 +56,21 @@ void take_over_object()
         defer_registration();
     }
     find_returning_functions();
+}
+
+/* The C family registers its pragmas when file names are known, and the .gcno is not yet open. */
+void before_notes_file(void *, void *)
+{
+    remember_old_sources();
+}
+
+unsigned judge(function *fun)
+{
+    if (takes_over) {
+        note_system_header(fun);
+        judge_tests(fun);
+    }
+    return 0;
 }
 
 unsigned mark(function *fun)
@@ -120,6 +136,8 @@ void register_passes(const char *plugin_name, const options &chosen)
         register_pass_info place = {pass, next, 1, PASS_POS_INSERT_BEFORE};
         register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
     };
+    register_callback(plugin_name, PLUGIN_PRAGMAS, before_notes_file, nullptr);
+    put_before("nothrow", gimple_pass("*arctally_judge", judge));
     put_before("whole-program", new object_pass);
     put_before("ehdisp", gimple_pass("arctally_mark", mark));
     put_before("fix_loops", gimple_pass("arctally_place", place_before_loops));

@@ -115,6 +115,7 @@ void survey_function(tree decl)
     note_counted(decl);
     if (looking.result.profile_id)
         request_tag(decl, looking.result.profile_id);
+    looking.result.decisions = survey_decisions(fun);
     looking.result.is_public = TREE_PUBLIC(decl);
     surveys[DECL_UID(looking.arcs)] = std::move(looking.result);
 }

@@ -6,7 +6,7 @@
 #ifndef ARCTALLY_PLUGIN_SURVEY_H
 #define ARCTALLY_PLUGIN_SURVEY_H
 
-#include "plugin/gcc.h"
+#include "plugin/decisions.h"
 
 namespace arctally {
 
@@ -23,6 +23,7 @@ struct survey {
     std::vector<surveyed_call> calls;
     std::vector<uint32_t> blocks_ending_with_call;
     std::map<uint32_t, uint32_t> site_blocks[COUNTER_KINDS]; /* By the number of the site. */
+    std::vector<surveyed_decision> decisions;
     uint32_t profile_id = 0;
     bool is_public = false;
 };

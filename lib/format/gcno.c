@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "format/gcno.h"
 
+#include "base/checksum.h"
+
 enum { PAIR_SIZE = 8 };
 
 static const char *read_name(struct cursor *cursor, const struct gcno *gcno)
@@ -101,14 +103,32 @@ static bool check_items(struct gcno *gcno, struct gcno_record record)
     return cursor_join(&gcno->cursor, &record.raw.body);
 }
 
+static void read_appendix(struct gcno *gcno, size_t offset)
+{
+    struct cursor *cursor = &gcno->cursor;
+    cursor->big_endian = false;
+    if (cursor_left(cursor) < sizeof(uint32_t) + sizeof(uint64_t) ||
+        cursor_u32(cursor) != GCNO_APPENDIX_MAGIC) {
+        cursor_fail_at(cursor, offset, "a record has no tag");
+        return;
+    }
+    struct span appendix = cursor_span(cursor, cursor_left(cursor) - sizeof(uint64_t));
+    if (cursor_u64(cursor) == checksum(appendix))
+        gcno->appendix = appendix;
+    else
+        cursor_fail_at(cursor, offset, "the appendix does not match its checksum");
+}
+
 bool gcno_next(struct gcno *gcno, struct gcno_record *record)
 {
     *record = (struct gcno_record){0};
     if (!cursor_left(&gcno->cursor))
         return false;
-    if (!gcov_read_record(&gcno->cursor, &gcno->header.dialect, &record->raw))
-        return cursor_left(&gcno->cursor) &&
-               cursor_fail_at(&gcno->cursor, record->raw.offset, "a record has no tag");
+    if (!gcov_read_record(&gcno->cursor, &gcno->header.dialect, &record->raw)) {
+        if (cursor_left(&gcno->cursor))
+            read_appendix(gcno, record->raw.offset);
+        return false;
+    }
     read_head(gcno, record);
     return check_items(gcno, *record);
 }

@@ -21,7 +21,13 @@ struct gcno {
     bool has_unexecuted_blocks;
     bool in_function;
     uint32_t block_count; /* Of the function being read. */
+    /* What the plugin added after a zero word, where GCC's readers stop. It is set, and its
+     * checksum is checked, when gcno_next reaches the end. docs/formats.md has its bytes. */
+    struct span appendix;
 };
+
+/* An appendix lies between this number and its checksum. */
+#define GCNO_APPENDIX_MAGIC UINT32_C(0x314e6361)
 
 struct gcno_function {
     uint32_t ident, lineno_checksum, cfg_checksum;

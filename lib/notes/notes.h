@@ -40,6 +40,8 @@ struct notes_call {
 enum notes_extra {
     NOTES_DECISIONS,    /* Which branches are decisions that someone wrote. */
     NOTES_BLOCK_HASHES, /* Hashes of the blocks' contents. */
+    NOTES_CONDITIONS,   /* The block and the number of terms of each counted condition. */
+    NOTES_SOURCES,      /* Checksums of the object's sources, in the notes of one function. */
     NOTES_EXTRA_TAGS,
 };
 

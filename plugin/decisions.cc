@@ -1,0 +1,221 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/decisions.h"
+
+#include "plugin/trees.h"
+#include "plugin/written.h"
+
+namespace arctally {
+namespace {
+
+struct judged_test {
+    gimple *statement; /* Only to compare with: it may have been freed. */
+    bool is_written;
+    uint32_t line, column, ordinal;
+    location_t true_start, false_start; /* Of the first code in each arm. */
+};
+
+/* The tests at each location, of each function. An inlined copy keeps both. */
+std::map<std::pair<location_t, unsigned>, std::vector<judged_test>> judged_tests;
+
+gimple *test_ending(basic_block block)
+{
+    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+    return last && (is_a<gcond *>(last) || is_a<gswitch *>(last)) ? last : nullptr;
+}
+
+/* Passes over blocks that only lead on, such as those that hold a counter. */
+location_t first_location(basic_block block)
+{
+    for (int steps = 0; steps < 2; steps++) {
+        for (gimple *statement : statements_of(block))
+            if (gimple_has_location(statement) && !is_gimple_debug(statement))
+                return LOCATION_LOCUS(gimple_location(statement));
+        if (!single_succ_p(block) || single_succ(block)->index == EXIT_BLOCK)
+            break;
+        block = single_succ(block);
+    }
+    return UNKNOWN_LOCATION;
+}
+
+location_t arm_start(basic_block block, bool is_true)
+{
+    const bool is_first_true = EDGE_SUCC(block, 0)->flags & EDGE_TRUE_VALUE;
+    return first_location(EDGE_SUCC(block, is_first_true != is_true)->dest);
+}
+
+/* GCC puts a test at the operator before it, which may end the line above. Where the tested value
+ * is computed further down, that is the line of the condition. */
+uint32_t line_of_condition(gimple *test, const expanded_location &place)
+{
+    int line = place.line;
+    tree value = is_a<gcond *>(test) ? gimple_cond_lhs(test) : NULL_TREE;
+    while (value && is_temporary(value) && gimple_code(SSA_NAME_DEF_STMT(value)) != GIMPLE_PHI) {
+        gimple *source = SSA_NAME_DEF_STMT(value);
+        const expanded_location found = expand_location(gimple_location(source));
+        if (found.file == place.file && found.line >= place.line)
+            line = found.line;
+        value = is_gimple_assign(source) ? gimple_assign_rhs1(source) : NULL_TREE;
+    }
+    return static_cast<uint32_t>(line);
+}
+
+/* The function in which a statement was written. Instantiations are different functions. */
+unsigned origin_of(gimple *statement, function *fun)
+{
+    for (tree scope = gimple_block(statement); scope && TREE_CODE(scope) == BLOCK;
+         scope = BLOCK_SUPERCONTEXT(scope)) {
+        tree origin =
+            inlined_function_outer_scope_p(scope) ? block_ultimate_origin(scope) : NULL_TREE;
+        if (origin && TREE_CODE(origin) == FUNCTION_DECL)
+            return DECL_UID(DECL_ORIGIN(origin));
+    }
+    return DECL_UID(DECL_ORIGIN(fun->decl));
+}
+
+/* The nth copy of the tests at a location is taken to be of the nth that was written there. */
+const judged_test *find_judged(gimple *test, function *fun, unsigned &copies)
+{
+    const auto found =
+        judged_tests.find({LOCATION_LOCUS(gimple_location(test)), origin_of(test, fun)});
+    if (found == judged_tests.end())
+        return nullptr;
+    std::vector<const judged_test *> written;
+    for (const judged_test &judged : found->second) {
+        if (judged.statement == test)
+            return judged.is_written ? &judged : nullptr;
+        if (judged.is_written)
+            written.push_back(&judged);
+    }
+    return written.empty() ? nullptr : written[copies++ % written.size()];
+}
+
+/* Outcome 0 is the arm that was the true one, even if an optimisation has reversed the test. */
+std::vector<uint32_t> outcomes_of_condition(basic_block block, const judged_test &judged)
+{
+    const location_t now_true = arm_start(block, true), now_false = arm_start(block, false);
+    const bool is_reversed = optimize && now_true != judged.true_start &&
+                             now_false != judged.false_start &&
+                             (now_true == judged.false_start || now_false == judged.true_start);
+    const uint32_t first = !(EDGE_SUCC(block, 0)->flags & EDGE_TRUE_VALUE) != is_reversed;
+    return {first, !first};
+}
+
+/* An outcome is known by the line of its label, since other macros may give it other neighbours.
+ * The way past all cases comes last. */
+std::vector<uint32_t> outcomes_of_switch(gswitch *test, const judged_test &judged, function *fun)
+{
+    enum : uint32_t { per_line = 16, no_case = 0x3fff };
+    std::map<basic_block, uint32_t> by_target;
+    std::set<uint32_t> taken;
+    for (unsigned i = 1; i <= gimple_switch_num_labels(test); i++) {
+        const unsigned number = i % gimple_switch_num_labels(test);
+        tree label = gimple_switch_label(test, number);
+        basic_block target = gimple_switch_label_bb(fun, test, number);
+        if (by_target.count(target))
+            continue;
+        const int lines = expand_location(EXPR_LOCATION(label)).line - int(judged.line);
+        uint32_t outcome = number ? per_line * std::max(lines, 0) : uint32_t(no_case);
+        while (!taken.insert(outcome).second)
+            outcome++;
+        by_target[target] = outcome;
+    }
+    std::vector<uint32_t> outcomes;
+    edge way;
+    edge_iterator ways;
+    FOR_EACH_EDGE(way, ways, gimple_bb(test)->succs)
+    outcomes.push_back(by_target[way->dest]);
+    return outcomes;
+}
+
+/* The index of the line among those of its block. The nearest serves if the block lacks it. */
+bool find_line(const noted_function &noted, const surveyed_decision &surveyed, size_t &next,
+               decision &encoded)
+{
+    while (next < noted.lines.size() && noted.lines[next].block < surveyed.block)
+        next++;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = next; i < noted.lines.size() && noted.lines[i].block == surveyed.block; i++) {
+        const uint32_t line = noted.lines[i].line;
+        const uint32_t distance = std::max(line, surveyed.line) - std::min(line, surveyed.line);
+        if (distance <= least) {
+            least = distance;
+            encoded.line_index = static_cast<uint32_t>(i - next);
+        }
+    }
+    return least != UINT32_MAX;
+}
+
+} // namespace
+
+void judge_tests(function *fun)
+{
+    if (!knows_written_tests())
+        return;
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> ordinals;
+    basic_block block;
+    FOR_EACH_BB_FN(block, fun) {
+        gimple *test = test_ending(block);
+        if (!test)
+            continue;
+        const expanded_location place = expand_location(gimple_location(test));
+        judged_test judged = {test,
+                              is_written(test, fun),
+                              line_of_condition(test, place),
+                              uint32_t(place.column),
+                              0,
+                              UNKNOWN_LOCATION,
+                              UNKNOWN_LOCATION};
+        if (judged.is_written)
+            judged.ordinal = ordinals[{judged.line, judged.column}]++;
+        if (is_a<gcond *>(test)) {
+            judged.true_start = arm_start(block, true);
+            judged.false_start = arm_start(block, false);
+        }
+        judged_tests[{LOCATION_LOCUS(gimple_location(test)), origin_of(test, fun)}].push_back(
+            judged);
+    }
+}
+
+std::vector<surveyed_decision> survey_decisions(function *fun)
+{
+    std::vector<surveyed_decision> decisions;
+    std::map<location_t, unsigned> copies;
+    basic_block block;
+    FOR_EACH_BB_FN(block, fun) {
+        gimple *test = test_ending(block);
+        const judged_test *judged = test && EDGE_COUNT(block->succs) > 1
+                                        ? find_judged(test, fun, copies[gimple_location(test)])
+                                        : nullptr;
+        if (judged)
+            decisions.push_back(
+                {uint32_t(block->index), judged->line, judged->column, judged->ordinal,
+                 is_a<gcond *>(test) ? outcomes_of_condition(block, *judged)
+                                     : outcomes_of_switch(as_a<gswitch *>(test), *judged, fun)});
+    }
+    return decisions;
+}
+
+std::string encode_decisions(const std::vector<surveyed_decision> &decisions,
+                             const noted_function &noted)
+{
+    if (!knows_written_tests())
+        return "";
+    std::vector<decision> items;
+    size_t next_line = 0;
+    for (const surveyed_decision &surveyed : decisions) {
+        decision item = {surveyed.block,
+                         0,
+                         surveyed.column,
+                         surveyed.ordinal,
+                         static_cast<uint32_t>(surveyed.outcomes.size()),
+                         const_cast<uint32_t *>(surveyed.outcomes.data())};
+        if (find_line(noted, surveyed, next_line, item))
+            items.push_back(item);
+    }
+    encoder out;
+    const struct decisions all = {static_cast<uint32_t>(items.size()), items.data()};
+    decisions_write(out.get(), &all);
+    return out.take();
+}
+
+} // namespace arctally

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Tells a test that someone wrote from one that the compiler made.
+ *
+ * The front ends leave no mark on their own tests, so each kind is known by its shape: flags for
+ * clean-ups, guards of statics, the checks and loops of new and delete, casts, and so on. */
+#ifndef ARCTALLY_PLUGIN_WRITTEN_H
+#define ARCTALLY_PLUGIN_WRITTEN_H
+
+#include "plugin/gcc.h"
+
+namespace arctally {
+
+/* Whether the shapes of this front end's tests are known: those of C and C++ are. */
+bool knows_written_tests();
+
+/* `test` is an `if` or a `switch` of a function that has just gone into SSA form. */
+bool is_written(gimple *test, function *fun);
+
+/* A value that has no name in the source. */
+bool is_temporary(tree value);
+
+} // namespace arctally
+
+#endif
