@@ -2,7 +2,10 @@
 /* arctally-report: shows where the counts of a profile are.
  *
  * model/ reads inputs into functions, blocks, calls and ranks. views/ arranges those as sheets of
- * facts and tables, which sheet/ prints. export/ and page/ make the files for other programs. */
+ * facts and tables, which sheet/ prints. export/ and page/ make the files for other programs.
+ * coverage/ reads the same inputs line by line, changes/ narrows that to a patch, and formats/
+ * prints it. */
+#include "report/coverage_command.h"
 #include "report/export/callgrind.h"
 #include "report/options.h"
 #include "report/output.h"
@@ -28,12 +31,6 @@ static const struct {
     [VIEW_CALLGRIND] = {WITH_CALLS, NULL},
     [VIEW_HTML] = {WITH_CALLS | WITH_PORTIONS, NULL},
 };
-
-static void say_notes(const struct words *notes)
-{
-    for (size_t i = 0; i < notes->count; i++)
-        diag_note("%s", notes->items[i]);
-}
 
 static void take_notes(struct sheet *sheet, const struct subject *subject)
 {
@@ -141,10 +138,11 @@ static int report(const struct options *options)
     for (size_t i = 0; is_ready && i < options->input_count; i++)
         is_ready = operands_add(&operands[is_diff ? i : 0], options->inputs[i], 1);
 
-    int status = !is_ready                     ? STATUS_FAILED
-                 : is_diff                     ? report_on_two(options, operands)
-                 : options->view == VIEW_WATCH ? watch(options, operands)
-                                               : report_on_one(options, operands);
+    int status = !is_ready                        ? STATUS_FAILED
+                 : is_diff                        ? report_on_two(options, operands)
+                 : options->view == VIEW_COVERAGE ? report_coverage(options, operands)
+                 : options->view == VIEW_WATCH    ? watch(options, operands)
+                                                  : report_on_one(options, operands);
     operands_free(&operands[0]);
     operands_free(&operands[1]);
     return status;

@@ -8,7 +8,8 @@
 #include <string.h>
 
 const char *const VIEW_NAMES[VIEWS] = {
-    "summary", "functions", "blocks", "calls", "ranks", "diff", "callgrind", "html", "watch",
+    "summary", "functions", "blocks", "calls", "ranks",
+    "diff",    "callgrind", "html",   "watch", "coverage",
 };
 
 static const char HELP[] =
@@ -17,6 +18,7 @@ static const char HELP[] =
     "An INPUT is a spool, a .dpi, a tree of .gcda files, one such file, @LIST, or -.\n"
     "\n"
     "Views:\n"
+    "  coverage                lines, functions and branches by file; INPUT is . by default\n"
     "  summary                 runs, endings, reach, working set, and signs of poor training\n"
     "  functions               calls and block executions\n"
     "  blocks                  the count of each block, and the bias of each branch\n"
@@ -29,7 +31,8 @@ static const char HELP[] =
     "\n"
     "Output:\n"
     "  -o, --output=FILE       write to FILE; - is standard output\n"
-    "      --format=FORMAT     text (the default), csv or json\n"
+    "      --format=FORMAT     text (the default), csv or json; for coverage also markdown,\n"
+    "                          lcov, cobertura or sonarqube\n"
     "      --top=N             at most N rows of a table, or 0 for all; text has 20 by default\n"
     "      --table=NAME        only this table of the view; CSV holds just one\n"
     "      --min-overlap=N%    diff: fail if the overlap is less\n"
@@ -38,6 +41,17 @@ static const char HELP[] =
     "      --count=N           watch: stop after N intervals\n"
     "      --trace=FILE        watch: also record each rank's rate, for Perfetto\n"
     "\n"
+    "Coverage:\n"
+    "      --root=DIR          write paths relative to DIR; by default the git checkout's top\n"
+    "      --include=PATTERN   only the sources that match this shell pattern, such as 'src/*'\n"
+    "      --exclude=PATTERN   leave out the sources that match\n"
+    "      --branches=WHICH    source (the default): the decisions that someone wrote;\n"
+    "                          gcc: gcov's arcs, with exception edges\n"
+    "      --no-markers        ignore the LCOV_EXCL_* and GCOVR_EXCL_* marks in the sources\n"
+    "      --since=REV         only the lines that changed since the git revision REV\n"
+    "      --patch=FILE        only the lines that this unified diff adds; - is standard input\n"
+    "      --fail-under=LIST   fail below these percentages, such as line=80,branch=60\n"
+    "\n"
     "Input:\n"
     "      --gcno-dir=DIR      look for .gcno files below DIR too\n" POLICY_HELP "\n"
     "  -h, --help              print this help\n"
@@ -45,8 +59,9 @@ static const char HELP[] =
     "\n"
     "Example:\n"
     "  ARCTALLY_DIR=spool ./app && arctally-report summary spool\n"
+    "  arctally-report coverage --since=origin/main --fail-under=line=80 build\n"
     "\n"
-    "Exit status: 0 if done, 1 if not or if the overlap is too low, 2 for wrong usage.\n";
+    "Exit status: 0 if done, 1 if not or if a threshold is missed, 2 for wrong usage.\n";
 
 enum {
     OPTION_FORMAT = POLICY_END,
@@ -58,10 +73,24 @@ enum {
     OPTION_COUNT,
     OPTION_TRACE,
     OPTION_GCNO_DIR,
+    OPTION_ROOT,
+    OPTION_INCLUDE,
+    OPTION_EXCLUDE,
+    OPTION_BRANCHES,
+    OPTION_NO_MARKERS,
+    OPTION_SINCE,
+    OPTION_PATCH,
+    OPTION_FAIL_UNDER,
     OPTION_VERSION,
 };
 
-enum { TEXT_ROWS = 20, PAGE_ROWS = 20000, PERCENT = 100, LONGEST_INTERVAL = 24 * 60 * 60 };
+enum {
+    TEXT_ROWS = 20,
+    MARKDOWN_ROWS = 200,
+    PAGE_ROWS = 20000,
+    PERCENT = 100,
+    LONGEST_INTERVAL = 24 * 60 * 60
+};
 
 #define SHORTEST_INTERVAL 0.01
 
@@ -76,6 +105,14 @@ static const struct option OPTIONS[] = {
     {"count", required_argument, NULL, OPTION_COUNT},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"gcno-dir", required_argument, NULL, OPTION_GCNO_DIR},
+    {"root", required_argument, NULL, OPTION_ROOT},
+    {"include", required_argument, NULL, OPTION_INCLUDE},
+    {"exclude", required_argument, NULL, OPTION_EXCLUDE},
+    {"branches", required_argument, NULL, OPTION_BRANCHES},
+    {"no-markers", no_argument, NULL, OPTION_NO_MARKERS},
+    {"since", required_argument, NULL, OPTION_SINCE},
+    {"patch", required_argument, NULL, OPTION_PATCH},
+    {"fail-under", required_argument, NULL, OPTION_FAIL_UNDER},
     POLICY_OPTIONS,
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -91,8 +128,18 @@ static unsigned views_of(int option)
     case OPTION_TOP:
         return ~(1U << VIEW_CALLGRIND);
     case OPTION_FORMAT:
-    case OPTION_TABLE:
         return ~(1U << VIEW_CALLGRIND | 1U << VIEW_HTML);
+    case OPTION_TABLE:
+        return ~(1U << VIEW_CALLGRIND | 1U << VIEW_HTML | 1U << VIEW_COVERAGE);
+    case OPTION_ROOT:
+    case OPTION_INCLUDE:
+    case OPTION_EXCLUDE:
+    case OPTION_BRANCHES:
+    case OPTION_NO_MARKERS:
+    case OPTION_SINCE:
+    case OPTION_PATCH:
+    case OPTION_FAIL_UNDER:
+        return 1U << VIEW_COVERAGE;
     case OPTION_MIN_OVERLAP:
         return 1U << VIEW_DIFF;
     case OPTION_SOURCES:
@@ -135,16 +182,52 @@ static bool parse_share(const char *text, double *share)
     return is_valid;
 }
 
-/* Returns what the option takes, if the value is not that; else null. */
+/* These two return what the option takes, if the value is not that; else null. */
+static const char *take_coverage_value(struct options *options, int option, const char *value)
+{
+    static const char *const branches[] = {"source", "gcc"};
+    struct coverage_options *coverage = &options->coverage;
+    struct stat status;
+    switch (option) {
+    case OPTION_ROOT:
+        coverage->paths.root = value;
+        return stat(value, &status) == 0 && S_ISDIR(status.st_mode) ? NULL : "a folder that exists";
+    case OPTION_INCLUDE:
+    case OPTION_EXCLUDE:
+        words_add(option == OPTION_INCLUDE ? &coverage->paths.includes : &coverage->paths.excludes,
+                  value);
+        return *value ? NULL : "a shell pattern";
+    case OPTION_BRANCHES:
+        coverage->branches = find_word(value, branches, BRANCHES_GCC + 1);
+        return coverage->branches <= BRANCHES_GCC ? NULL : "source or gcc";
+    case OPTION_NO_MARKERS:
+        coverage->ignores_marks = true;
+        return NULL;
+    case OPTION_SINCE:
+        options->changes.since = value;
+        return *value && !strstr(value, "..") ? NULL : "one git revision, such as origin/main";
+    case OPTION_PATCH:
+        options->changes.patch = value;
+        return *value ? NULL : "a name";
+    default:
+        return gate_parse(&options->gate, value)
+                   ? NULL
+                   : "percentages of line, function, branch or condition, as in line=80,branch=60";
+    }
+}
+
 static const char *take_value(struct options *options, int option, const char *value)
 {
-    static const char *const formats[] = {"text", "csv", "json"};
+    static const char *const formats[] = {"text", "csv",       "json",     "markdown",
+                                          "lcov", "cobertura", "sonarqube"};
     static const char *const sources[] = {"unchanged", "all", "none"};
     int64_t top = 0;
     switch (option) {
     case OPTION_FORMAT:
-        options->style.format = find_word(value, formats, FORMAT_JSON + 1);
-        return options->style.format <= FORMAT_JSON ? NULL : "text, csv or json";
+        options->style.format = find_word(value, formats, FORMATS);
+        return options->style.format < FORMATS
+                   ? NULL
+                   : "text, csv or json, or for coverage markdown, lcov, cobertura or sonarqube";
     case OPTION_SOURCES:
         options->sources = find_word(value, sources, SOURCES_NONE + 1);
         return options->sources <= SOURCES_NONE ? NULL : "unchanged, all or none";
@@ -193,8 +276,28 @@ static int take_option(struct options *options, int option, char **argv)
         return diag_bad_option(option, argv);
     if (policy_has_option(option))
         return policy_parse(&options->scope.policy, option, optarg) ? GO_ON : STATUS_USAGE;
-    const char *wanted = take_value(options, option, optarg);
+    const char *wanted = option >= OPTION_ROOT && option <= OPTION_FAIL_UNDER
+                             ? take_coverage_value(options, option, optarg)
+                             : take_value(options, option, optarg);
     return wanted ? diag_usage("--%s takes %s, not '%s'", name_of(option), wanted, optarg) : GO_ON;
+}
+
+static int check_coverage(struct options *options)
+{
+    static char current_folder[] = ".", *default_inputs[] = {current_folder};
+    if (options->changes.since && options->changes.patch)
+        return diag_usage("give --since or --patch, not both");
+    enum format format = options->style.format;
+    if (options->has_top && format != FORMAT_TEXT && format != FORMAT_CSV &&
+        format != FORMAT_MARKDOWN)
+        return diag_usage("coverage takes --top only for text, csv and markdown");
+    if (!options->has_top && format == FORMAT_MARKDOWN)
+        options->style.top = MARKDOWN_ROWS;
+    if (!options->input_count) {
+        options->inputs = default_inputs;
+        options->input_count = 1;
+    }
+    return GO_ON;
 }
 
 /* `misfits` has, for each view, an option that was given and is not for it. */
@@ -202,20 +305,22 @@ static int check_view(struct options *options, const char *name, const int *misf
 {
     enum view view = options->view = find_word(name, VIEW_NAMES, VIEWS);
     if (view == VIEWS)
-        return diag_usage("'%s' is not a view; start with one of summary, functions, blocks, "
-                          "calls, ranks, diff, callgrind, html and watch",
-                          name);
+        return diag_usage(
+            "'%s' is not a view; start with one of coverage, summary, functions, blocks, "
+            "calls, ranks, diff, callgrind, html and watch",
+            name);
     if (misfits[view])
         return diag_usage("the view %s does not take --%s", name, name_of(misfits[view]));
     if (view == VIEW_DIFF && options->input_count != 2)
         return diag_usage("diff compares two inputs; for a side of several, give @LIST");
+    if (view == VIEW_COVERAGE)
+        return check_coverage(options);
+    if (options->style.format > FORMAT_JSON)
+        return diag_usage("the view %s takes --format=text, csv or json", name);
     if (!options->input_count)
         return diag_usage("no input is named");
     if ((view == VIEW_CALLGRIND || view == VIEW_HTML) && !options->output)
         return diag_usage("the view %s needs -o FILE", name);
-
-    if (options->output && strcmp(options->output, "-") == 0)
-        options->output = NULL;
     if (!options->has_top && options->style.format == FORMAT_TEXT)
         options->style.top = view == VIEW_HTML ? PAGE_ROWS : TEXT_ROWS;
     return GO_ON;
@@ -238,11 +343,16 @@ int options_parse(struct options *options, int argc, char **argv)
         return diag_usage("no view is named");
     options->inputs = argv + optind + 1;
     options->input_count = (size_t)(argc - optind - 1);
-    return check_view(options, argv[optind], misfits);
+    int status = check_view(options, argv[optind], misfits);
+    if (options->output && strcmp(options->output, "-") == 0)
+        options->output = NULL;
+    return status;
 }
 
 void options_free(struct options *options)
 {
     policy_free(&options->scope.policy);
     words_free(&options->scope.gcno_folders);
+    words_free(&options->coverage.paths.includes);
+    words_free(&options->coverage.paths.excludes);
 }

@@ -3,6 +3,8 @@
 #ifndef ARCTALLY_REPORT_OPTIONS_H
 #define ARCTALLY_REPORT_OPTIONS_H
 
+#include "report/changes/change_set.h"
+#include "report/coverage/gate.h"
 #include "report/export/html.h"
 #include "report/sheet/sheet.h"
 
@@ -16,6 +18,7 @@ enum view {
     VIEW_CALLGRIND,
     VIEW_HTML,
     VIEW_WATCH,
+    VIEW_COVERAGE,
     VIEWS
 };
 
@@ -34,10 +37,14 @@ struct options {
 
     const char *min_overlap; /* As it was typed, or null. */
     double least_overlap;
-    enum sources sources;
+    enum listed_sources sources;
     const char *trace;
     double interval; /* In seconds. */
     int64_t count;   /* Of intervals, or 0 for no end. */
+
+    struct coverage_options coverage;
+    struct change_options changes;
+    struct gate gate;
 };
 
 enum { GO_ON = -1 };

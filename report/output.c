@@ -78,3 +78,9 @@ bool output_close(struct output *output)
     }
     return is_fine(output, error);
 }
+
+void say_notes(const struct words *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        diag_note("%s", notes->items[i]);
+}

@@ -4,6 +4,7 @@
 #define ARCTALLY_REPORT_OUTPUT_H
 
 #include "cli/draft.h"
+#include "cli/words.h"
 
 #include <stdbool.h>
 
@@ -18,5 +19,8 @@ struct output {
 bool output_is_allowed(const char *path);
 bool output_open(struct output *output, const char *path);
 bool output_close(struct output *output);
+
+/* Prints each on stderr. */
+void say_notes(const struct words *notes);
 
 #endif

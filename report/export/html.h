@@ -7,10 +7,10 @@
 
 #include <stdio.h>
 
-enum sources { SOURCES_UNCHANGED, SOURCES_ALL, SOURCES_NONE };
+enum listed_sources { SOURCES_UNCHANGED, SOURCES_ALL, SOURCES_NONE };
 
 struct html_options {
-    enum sources sources;
+    enum listed_sources sources;
     size_t top; /* The most rows of blocks and of calls, or 0 for all. */
 };
 

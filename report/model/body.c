@@ -25,6 +25,8 @@ static void set_lines(struct adding *adding, struct body *body, const struct not
     body->lines = SCRATCH_ARRAY(&adding->model->body_memory, struct block_line, notes->line_count);
     for (const struct notes_line *line = notes->lines; line < notes->lines + notes->line_count;
          line++) {
+        if (!line->line)
+            continue;
         struct place place = adding_place(adding, line->file, line->line);
         struct block *block = &body->blocks[line->block];
         if (!block->place.line)

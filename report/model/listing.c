@@ -72,9 +72,9 @@ struct line_count *listing_counts(const struct model *model, size_t *count)
     return lines;
 }
 
-/* As GCC reads a file: past a byte-order mark, with LF, CRLF or CR at the end of each line. */
-static void split_lines(struct listing *listing, struct span file, struct scratch *scratch)
+struct listing listing_split(struct span file, struct scratch *scratch)
 {
+    struct listing listing = {LISTING_READ, .size = file.size};
     static const char mark[] = "\xef\xbb\xbf";
     char *text = SCRATCH_ARRAY(scratch, char, file.size + 1), *end = text + file.size;
     size_t most = 1;
@@ -85,13 +85,14 @@ static void split_lines(struct listing *listing, struct span file, struct scratc
     if (strncmp(text, mark, strlen(mark)) == 0)
         text += strlen(mark);
 
-    listing->lines = SCRATCH_ARRAY(scratch, const char *, most);
+    listing.lines = SCRATCH_ARRAY(scratch, const char *, most);
     while (text < end) {
-        listing->lines[listing->line_count++] = text;
+        listing.lines[listing.line_count++] = text;
         char *line_end = text + strcspn(text, "\r\n");
         text = line_end + 1 + (line_end[0] == '\r' && line_end[1] == '\n');
         *line_end = '\0';
     }
+    return listing;
 }
 
 static struct listing refusal(enum listing_state state, char *note)
@@ -124,8 +125,7 @@ struct listing listing_read(const struct listing_request *request, struct scratc
     if (error)
         return refusal(LISTING_MISSING, xasprintf("Cannot read %s: %s.", path, strerror(error)));
 
-    struct listing listing = {LISTING_READ, .size = file.size};
-    split_lines(&listing, file, scratch);
+    struct listing listing = listing_split(file, scratch);
     if (request->is_trusted ||
         (!is_newer(&status, request->source) && listing.line_count >= request->last_line))
         return listing;

@@ -35,4 +35,7 @@ struct listing {
 
 struct listing listing_read(const struct listing_request *request, struct scratch *scratch);
 
+/* Splits a text as GCC does: past a byte-order mark, with LF, CRLF or CR at the end of a line. */
+struct listing listing_split(struct span file, struct scratch *scratch);
+
 #endif

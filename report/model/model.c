@@ -4,12 +4,11 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "report/model/adding.h"
+#include "report/model/demangle.h"
+#include "report/model/source_path.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The C++ ABI's demangler. Its header is for C++ only. */
-char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
 
 struct model model_start(const struct renaming *renaming, bool with_calls)
 {
@@ -45,33 +44,11 @@ static uint32_t source_of_path(struct model *model, const char *path, int64_t co
     return (uint32_t)model->source_count - 1;
 }
 
-/* Takes the path over. A table's folder has been remapped already, so a path may be at its goal. */
-static char *remap_source(const struct renaming *renaming, char *path)
-{
-    const struct remap *best = NULL;
-    for (size_t i = 0; i < renaming->remap_count; i++) {
-        const struct remap *remap = &renaming->remaps[i];
-        if (name_below(path, remap->from) && (!best || strlen(remap->from) >= strlen(best->from)))
-            best = remap;
-    }
-    if (!best || (name_below(best->to, best->from) && name_below(path, best->to)))
-        return path;
-    char *moved = name_join(best->to, name_below(path, best->from));
-    free(path);
-    return moved;
-}
-
 struct place adding_place(struct adding *adding, uint32_t file, uint32_t line)
 {
     if (adding->sources[file] == NONE) {
-        const char *name = adding->outline->strings.text[file];
-        const char *directory = adding->outline->directory;
-        /* GCC has names such as "<built-in>" for what is in no file. */
-        bool is_whole = *name == '/' || !*directory || (*name == '<' && name_ends_with(name, ">"));
-        char *path = is_whole ? xstrdup(name) : name_join(directory, name);
-        if (*path == '/')
-            name_resolve(path);
-        path = remap_source(adding->model->renaming, path);
+        char *path = source_path(adding->outline->directory, adding->outline->strings.text[file],
+                                 adding->model->renaming, NULL);
         adding->sources[file] = source_of_path(adding->model, path, adding->object->compiled);
         free(path);
     }
@@ -212,11 +189,10 @@ void model_finish(struct model *model)
     calls_finish(model);
 }
 
-static const char *demangle(struct model *model, const char *symbol)
+static const char *keep_name(struct model *model, const char *symbol)
 {
-    /* It would also take a C name such as "i" for a type. */
-    char *plain = strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
-    const char *name = plain ? scratch_text(&model->memory, plain) : symbol;
+    char *plain = demangle(symbol);
+    const char *name = scratch_text(&model->memory, plain);
     free(plain);
     return name;
 }
@@ -225,7 +201,7 @@ const char *model_name(struct model *model, uint32_t number)
 {
     struct function *function = &model->functions[number];
     if (!function->name)
-        function->name = demangle(model, function->symbol);
+        function->name = keep_name(model, function->symbol);
     return function->name;
 }
 
@@ -233,7 +209,7 @@ const char *model_callee_name(struct model *model, const struct call *call)
 {
     if (call->callee != NONE)
         return model_name(model, call->callee);
-    return call->symbol ? demangle(model, call->symbol) : "(unknown)";
+    return call->symbol ? keep_name(model, call->symbol) : "(unknown)";
 }
 
 const char *model_path(const struct model *model, uint32_t source)

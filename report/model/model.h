@@ -13,15 +13,11 @@
 #include "profile/index.h"
 #include "profile/object.h"
 #include "profile/rename.h"
+#include "report/model/order.h"
 #include "report/model/outline.h"
-
-/* In place of the number of a source, a function or a block. */
-#define NONE UINT32_MAX
 
 /* The entry and the exit come first, and are no code. */
 enum { FIRST_BLOCK = GRAPH_EXIT + 1 };
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct source {
     const char *path;

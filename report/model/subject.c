@@ -2,12 +2,11 @@
 #include "report/model/subject.h"
 
 #include "cli/memory.h"
-#include "cli/names.h"
 #include "format/dyn.h"
+#include "report/model/gcno_search.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void forget_inputs(void *context)
 {
@@ -46,61 +45,16 @@ struct subject subject_start(const struct scope *scope, const struct operands *o
     };
 }
 
-static void add_candidate(struct words *candidates, const char *folder, const char *gcda)
-{
-    size_t length = strlen(gcda) - (name_ends_with(gcda, ".gcda") ? strlen(".gcda") : 0);
-    char *path =
-        xasprintf("%s%s%.*s.gcno", folder ? folder : "", folder ? "/" : "", (int)length, gcda);
-    if (access(path, F_OK) == 0)
-        words_add(candidates, path);
-    free(path);
-}
-
-/* Under -fprofile-dir, GCC packs the object's whole path into the file's name. */
-static char *unpack_path(const char *path)
-{
-    const char *name = name_base(path);
-    char *unpacked = xstrdup(strchr(name, '#') ? name : path);
-    for (char *mark = unpacked; strchr(name, '#') && (mark = strchr(mark, '#'));)
-        *mark = '/';
-    return unpacked;
-}
-
-/* The .gcno files that may be an object's, the likeliest first. */
 static struct words find_gcno_files(const struct subject *subject, const struct object *object)
 {
     struct words found = {0};
-    char *path = unpack_path(object->table.gcda_path);
-    const struct words *folders = &subject->scope->gcno_folders;
-    for (size_t i = 0; i < folders->count; i++)
-        for (const char *tail = path; *tail; tail = strchrnul(tail + 1, '/'))
-            add_candidate(&found, folders->items[i], tail);
     for (struct index_search at = index_search(&subject->gcda_by_path, object->path_hash);
          index_next(&at);)
-        add_candidate(&found, NULL, subject->gcda_files.items[at.item]);
-    /* A tree from GCOV_PREFIX or from the merge's -o repeats the compiler's paths below its top. */
-    add_candidate(&found, *path == '/' ? NULL : "", path);
-    free(path);
-    return found;
-}
-
-static bool read_gcno(struct outline *outline, const char *path, struct scratch *scratch,
-                      struct fault *fault)
-{
-    struct input input;
-    if (!input_read(&input, path, scratch, fault))
-        return false;
-    if (input.kind != INPUT_GCNO)
-        return fault_at(fault, 0, "this holds counts, not the compiler's notes");
-    return outline_read_gcno(outline, input.contents, scratch, fault);
-}
-
-static uint32_t functions_present(const struct outline *outline)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < outline->function_count; i++)
-        count += !function_is_left_out(&outline->functions[i].head);
-    return count;
+        words_add(&found, subject->gcda_files.items[at.item]);
+    struct words candidates =
+        gcno_candidates(object->table.gcda_path, &subject->scope->gcno_folders, &found);
+    words_free(&found);
+    return candidates;
 }
 
 /* Objects with functions that have no name, and an example of each kind. */
@@ -114,7 +68,7 @@ static struct outline find_outline(struct subject *subject, const struct object 
                                    struct scratch *scratch, struct gaps *gaps)
 {
     struct outline best = outline_of_table(&object->table, scratch);
-    uint32_t wanted = functions_present(&best);
+    uint32_t wanted = outline_functions_present(&best);
     if (best.named || !wanted)
         return best;
 
@@ -122,10 +76,14 @@ static struct outline find_outline(struct subject *subject, const struct object 
     const char *readable = NULL, *damaged = NULL;
     struct fault fault = {0};
     for (size_t i = 0; i < files.count && best.named < wanted; i++) {
-        struct outline outline = best;
-        if (!read_gcno(&outline, files.items[i], scratch, &fault))
+        struct outline outline;
+        int64_t modified;
+        if (!gcno_load(files.items[i], &outline, &modified, scratch, &fault)) {
             damaged = files.items[i];
-        else if (!readable || outline.named > best.named)
+            continue;
+        }
+        outline = outline_for_table(&outline, &object->table, scratch);
+        if (!readable || outline.named > best.named)
             best = outline, readable = files.items[i];
     }
     if (damaged && !readable)

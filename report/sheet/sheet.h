@@ -133,7 +133,17 @@ void sheet_free(struct sheet *sheet);
 
 size_t sheet_column_count(const struct sheet_table *table);
 
-enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
+/* A sheet has the first three. The others are for coverage. */
+enum format {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_LCOV,
+    FORMAT_COBERTURA,
+    FORMAT_SONARQUBE,
+    FORMATS
+};
 
 struct style {
     enum format format;

@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "report/coverage/coverage.h"
+
+#include "cli/memory.h"
+#include "cli/parallel.h"
+#include "report/coverage/marks.h"
+#include "report/coverage/name_list.h"
+#include "store/file.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A file that is being settled. */
+struct settling {
+    struct covered_file file;
+    struct source_file *source;
+    struct words notes;
+    bool dropped, has_guesses;
+};
+
+struct settlement {
+    const struct coverage_options *options;
+    struct settling *files;
+    size_t count;
+    atomic_size_t next;
+};
+
+/* A line's written decisions come before its guesses, and make them needless. */
+static bool drop_needless_guesses(struct file_counts *counts)
+{
+    size_t kept = 0;
+    bool has_guesses = false;
+    for (size_t i = 0; i < counts->branch_count; i++) {
+        struct covered_branch branch = counts->branches[i];
+        const struct covered_branch *last = kept ? &counts->branches[kept - 1] : NULL;
+        if (branch.is_guess && last && last->line == branch.line && !last->is_guess)
+            continue;
+        counts->branches[kept++] = branch;
+        has_guesses |= branch.is_guess;
+    }
+    counts->branch_count = kept;
+    return has_guesses;
+}
+
+static void *settle_files(void *item)
+{
+    struct settlement *all = item;
+    struct scratch scratch = heap_scratch();
+    for (size_t number; (number = all->next++) < all->count;) {
+        struct settling *settling = &all->files[number];
+        struct covered_file *file = &settling->file;
+        struct span text = {0};
+        file->is_missing = file_load(file->path, &scratch, &text) != 0;
+        struct version_choice choice =
+            source_settle(settling->source, file->is_missing ? NULL : &text, &file->counts);
+        file->is_changed = choice.is_changed;
+        settling->dropped = choice.dropped;
+        if (!all->options->ignores_marks)
+            marks_apply(&file->counts, text, file->name, &settling->notes);
+        settling->has_guesses = drop_needless_guesses(&file->counts);
+        scratch_rewind(&scratch, (struct scratch_mark){0});
+    }
+    scratch_release(&scratch);
+    return NULL;
+}
+
+static int name_order(const void *a, const void *b)
+{
+    return strcmp(((const struct covered_file *)a)->name, ((const struct covered_file *)b)->name);
+}
+
+/* A deleted source leaves its .gcno behind, and so do the probes of a configure script. Where no
+ * source exists at all, they have only moved. */
+static bool is_deleted(const struct source_file *file, bool any_exists)
+{
+    return any_exists && !file->exists && path_is_compiled(file->path);
+}
+
+static void select_files(struct coverage *coverage, struct settlement *all)
+{
+    const struct path_options *options = &all->options->paths;
+    struct source_file *sources = coverage->sources.files;
+    size_t source_count = coverage->sources.count, count = 0;
+    bool any_exists = false;
+    for (size_t i = 0; i < source_count; i++)
+        any_exists |= sources[i].exists && path_is_compiled(sources[i].path);
+    const char **paths = xcalloc(source_count, sizeof *paths);
+    for (size_t i = 0; i < source_count; i++)
+        if (sources[i].version_count && !is_deleted(&sources[i], any_exists))
+            paths[count++] = sources[i].path;
+    coverage->root = path_choose_root(options, paths, count);
+    free(paths);
+
+    struct words deleted = {0};
+    all->files = xcalloc(source_count, sizeof *all->files);
+    for (struct source_file *source = sources; source < sources + source_count; source++) {
+        if (!source->version_count || !path_is_selected(options, coverage->root, source->path))
+            continue;
+        char *name = path_name(coverage->root, source->path);
+        if (is_deleted(source, any_exists))
+            *APPEND(deleted.items, deleted.count) = name;
+        else
+            all->files[all->count++] =
+                (struct settling){{source->path, .name = name}, .source = source};
+    }
+    qsort(all->files, all->count, sizeof *all->files, name_order);
+    note_names(&coverage->notes, &deleted, "sources that no longer exist are left out");
+}
+
+static void take_files(struct coverage *coverage, struct settlement *all)
+{
+    struct words changed = {0}, missing = {0}, dropped = {0}, guessed = {0};
+    coverage->files = xcalloc(all->count, sizeof *coverage->files);
+    for (struct settling *at = all->files; at < all->files + all->count; at++) {
+        coverage->files[coverage->file_count++] = at->file;
+        if (at->file.is_changed || at->file.is_missing)
+            words_add(at->file.is_changed ? &changed : &missing, at->file.name);
+        if (at->dropped)
+            words_add(&dropped, at->file.name);
+        if (at->has_guesses)
+            words_add(&guessed, at->file.name);
+        for (size_t i = 0; i < at->notes.count; i++)
+            words_add(&coverage->notes, at->notes.items[i]);
+        words_free(&at->notes);
+    }
+    note_names(
+        &coverage->notes, &changed,
+        "changed after compilation, so the counts may not fit the lines; build and run again");
+    note_names(&coverage->notes, &dropped,
+               "counts of an earlier version of the source are left out; build and run again");
+    note_names(&coverage->notes, &missing,
+               "cannot be read, so no exclusion mark applies; if the sources have moved, give "
+               "--remap=OLD=NEW");
+    note_names(&coverage->notes, &guessed,
+               "the input cannot tell written decisions from the compiler's own, so the branches "
+               "are GCC's less its exception edges; compile C and C++ through arctally, or give "
+               "--branches=gcc");
+}
+
+static void note_idle_patterns(struct coverage *coverage, const struct words *includes)
+{
+    struct words idle = {0};
+    for (size_t i = 0; i < includes->count; i++) {
+        const struct covered_file *file = coverage->files, *end = file + coverage->file_count;
+        while (file < end && !path_matches(includes->items[i], file->name, file->path))
+            file++;
+        if (file == end)
+            words_add(&idle, includes->items[i]);
+    }
+    note_names(&coverage->notes, &idle,
+               "--include selects no source; it takes a shell pattern, such as 'src/*', for paths "
+               "from the root");
+}
+
+bool coverage_read(struct coverage *coverage, const struct coverage_options *options,
+                   const struct scope *scope, const struct operands *operands)
+{
+    *coverage = (struct coverage){
+        .sources = sources_start(&options->paths, &scope->policy.renaming, options->branches)};
+    struct object_search search = {scope, operands, sources_take, &coverage->sources,
+                                   .notes = &coverage->notes};
+    objects_search(&search);
+    search.stats.remapped |= coverage->sources.was_remapped;
+    bool is_usable = input_stats_report(&search.stats, &scope->policy);
+    input_stats_free(&search.stats);
+    if (!is_usable)
+        return false;
+
+    struct settlement all = {.options = options};
+    select_files(coverage, &all);
+    run_in_parallel(settle_files, &all, policy_threads(&scope->policy), 0);
+    take_files(coverage, &all);
+    free(all.files);
+    note_idle_patterns(coverage, &options->paths.includes);
+    coverage_score(coverage);
+    return true;
+}
+
+struct covered_file *coverage_find(const struct coverage *coverage, const char *name)
+{
+    const struct covered_file key = {.name = (char *)name};
+    return bsearch(&key, coverage->files, coverage->file_count, sizeof key, name_order);
+}
+
+static void free_file(struct covered_file *file)
+{
+    free(file->name);
+    counts_free(&file->counts);
+}
+
+void coverage_score(struct coverage *coverage)
+{
+    size_t kept = 0;
+    coverage->total = (struct scores){0};
+    for (size_t i = 0; i < coverage->file_count; i++) {
+        struct covered_file *file = &coverage->files[i];
+        if (!file->counts.line_count) {
+            free_file(file);
+            continue;
+        }
+        file->scores = counts_score(&file->counts);
+        scores_add(&coverage->total, &file->scores);
+        coverage->files[kept++] = *file;
+    }
+    coverage->file_count = kept;
+}
+
+void coverage_free(struct coverage *coverage)
+{
+    for (size_t i = 0; i < coverage->file_count; i++)
+        free_file(&coverage->files[i]);
+    free(coverage->files);
+    free(coverage->root);
+    words_free(&coverage->notes);
+    words_free(&coverage->unmeasured);
+    sources_free(&coverage->sources);
+}
