@@ -33,7 +33,7 @@ struct changed_files {
 static struct changed_file *find_changed(const struct changed_files *files, const char *path)
 {
     for (struct index_search at = index_search(&files->by_path, index_hash_text(path));
-         index_next(&at);)
+         files->count && index_next(&at);)
         if (files->items[at.item].path && strcmp(files->items[at.item].path, path) == 0)
             return &files->items[at.item];
     return NULL;

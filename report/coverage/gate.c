@@ -48,8 +48,8 @@ static bool passes(struct ratio percent, const struct coverage *coverage, enum m
                    "-fcondition-coverage, on GCC 14 or later");
         return false;
     }
-    if ((__int128)score.covered * PERCENT * percent.denominator >=
-        (__int128)score.total * percent.numerator)
+    if (!score.total || (__int128)score.covered * PERCENT * percent.denominator >=
+                            (__int128)score.total * percent.numerator)
         return true;
     /* Rounded down, so that it never looks like enough. */
     size_t hundredths = score.covered * PERCENT * PERCENT / score.total;
