@@ -47,6 +47,10 @@ enum gcda_result gcda_read_counts(const struct gcda *gcda, const struct table *t
 /* Encodes the table that the file itself implies. It has no graphs and no notes. */
 void gcda_write_table(struct writer *writer, const struct gcda *gcda, const char *gcda_path);
 
+/* Gives that table the graphs and notes that the file's trailer has. False, with no change, if it
+ * has none. If libgcov has replaced the counts since, gcda_read_counts then finds another build. */
+bool gcda_adopt_notes(const struct gcda *gcda, struct table *table);
+
 /* Replaces the writer's contents by a whole file, in writer->big_endian's byte order: GCC reads
  * either, and libgcov only the machine's own. Each top-N site keeps its 32 commonest values. */
 void gcda_write(struct writer *writer, const struct table *table, const struct tally *tally,

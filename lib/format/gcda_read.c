@@ -266,6 +266,26 @@ void gcda_write_table(struct writer *writer, const struct gcda *gcda, const char
     table_write(writer, &table, functions);
 }
 
+bool gcda_adopt_notes(const struct gcda *gcda, struct table *table)
+{
+    struct cursor entries = cursor_over(gcda->trailer.entries);
+    uint64_t tag;
+    for (struct span entry; trailer_next_entry(&entries, &tag, &entry);) {
+        if (tag != TRAILER_TABLE)
+            continue;
+        struct cursor body = cursor_over(entry);
+        struct table fuller = *table;
+        fuller.directory = cursor_string(&body);
+        fuller.functions = cursor_blob(&body);
+        fuller.notebook = cursor_span(&body, cursor_left(&body));
+        if (body.error || !table_check(&body, &fuller))
+            return false;
+        *table = fuller;
+        return true;
+    }
+    return false;
+}
+
 static bool fits_after(int64_t now, int64_t more)
 {
     return more > 0 && more <= UINT32_MAX - now;

@@ -133,6 +133,33 @@ static uint32_t saturated(int64_t count)
     return count < 0 ? 0 : count > UINT32_MAX ? UINT32_MAX : (uint32_t)count;
 }
 
+/* Only a build for PGO pays for the larger file: coverage has its .gcno. */
+static struct span with_table(struct span entries, const struct table *table, struct writer *made)
+{
+    if (!table->notebook.size || !(table->kinds >> COUNTER_FIRST_RUN & 1))
+        return entries;
+    struct writer head = {.scratch = made->scratch};
+    writer_string(&head, table->directory);
+    writer_varint(&head, table->functions.size);
+    size_t size = head.size + table->functions.size + table->notebook.size;
+    writer_reserve(made, entries.size + size + FRAME_SIZE);
+
+    struct cursor cursor = cursor_over(entries);
+    uint64_t tag;
+    for (struct span body; trailer_next_entry(&cursor, &tag, &body);) {
+        if (tag != TRAILER_TABLE) {
+            writer_varint(made, tag);
+            writer_blob(made, body);
+        }
+    }
+    writer_varint(made, TRAILER_TABLE);
+    writer_varint(made, size);
+    writer_bytes(made, head.bytes, head.size);
+    writer_bytes(made, table->functions.bytes, table->functions.size);
+    writer_bytes(made, table->notebook.bytes, table->notebook.size);
+    return made->failed || head.failed ? entries : writer_span(made);
+}
+
 void gcda_write(struct writer *writer, const struct table *table, const struct tally *tally,
                 struct gcda_summary summary, struct span trailer_entries)
 {
@@ -143,6 +170,8 @@ void gcda_write(struct writer *writer, const struct table *table, const struct t
     };
     struct gcov_header *header = &subject.header;
     dialect_of(header->version, &header->dialect);
+    struct writer entries = {.scratch = writer->scratch};
+    trailer_entries = with_table(trailer_entries, table, &entries);
     writer->size = 0;
     if (!writer_reserve(writer, largest_size(table, tally) + trailer_entries.size))
         return;

@@ -27,6 +27,9 @@ enum trailer_tag {
      * made under the same name after it was deleted. */
     TRAILER_EPOCH = 2,
     TRAILER_RECEIPTS = 3, /* The runs that merges have added: see delivery/receipts.h. */
+    /* The names and graphs of the object's table, so that the file alone can go into a portable
+     * profile. gcda_write makes this entry itself. */
+    TRAILER_TABLE = 4,
 };
 
 struct trailer {

@@ -88,10 +88,16 @@ struct object object_of_gcda(const struct gcda *gcda, const char *path, int64_t 
 {
     struct writer writer = {.scratch = scratch};
     gcda_write_table(&writer, gcda, path);
-    struct table table = table_in(&writer);
+    struct table table = table_in(&writer), fuller = table;
+    struct tally tally;
+    if (gcda_adopt_notes(gcda, &fuller) &&
+        gcda_read_counts(gcda, &fuller, &tally, scratch) == GCDA_READ)
+        table = fuller;
+    else
+        gcda_read_counts(gcda, &table, &tally, scratch);
     struct object object = object_of_table(&table, seen);
     object.summary = gcda->summary;
-    gcda_read_counts(gcda, &table, &object.tally, scratch);
+    object.tally = tally;
     return object;
 }
 
