@@ -2,8 +2,10 @@
 /* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
 #include "merging/inplace.h"
 #include "merging/output.h"
+#include "merging/portable.h"
 
 static const char EXAMPLES[] = "  arctally-merge spool\n"
+                               "  arctally-merge --portable -o app.dpi .\n"
                                "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n";
 
 static int merge_to_output(const struct options *options)
@@ -20,7 +22,9 @@ int main(int argc, char **argv)
     struct options options = {.examples = EXAMPLES};
     int status = options_parse(&options, argc, argv);
     if (status == OPTIONS_GO_ON)
-        status = options.output ? merge_to_output(&options) : inplace_merge(&options);
+        status = options.portable ? portable_merge(&options)
+                 : options.output ? merge_to_output(&options)
+                                  : inplace_merge(&options);
     options_free(&options);
     return diag_finish(status);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "merging/output.h"
+#include "merging/portable.h"
 #include "mpi/duplicates.h"
 #include "mpi/message.h"
 
@@ -163,7 +164,8 @@ static int finish(const struct options *options, struct load *load, enum verdict
         const char *shared_path = profile_drop_older_builds(&load->profile);
         if (shared_path && !load->stats.shared_path)
             load->stats.shared_path = xstrdup(shared_path);
-        return output_finish(options, load);
+        return options->portable ? portable_merge_loaded(options, load)
+                                 : output_finish(options, load);
     }
     if (verdict != VERDICT_GARBLED)
         diag_error("new files keep appearing on several ranks at once, so nothing was written; "

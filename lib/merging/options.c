@@ -23,6 +23,7 @@ static const char HELP[] =
     "  -h, --help              print this help\n"
     "      --version           print the version\n"
     "With -o:\n"
+    "      --portable          write a profile to commit, for 'arctally gcc -fprofile-use=OUT'\n"
     "  -w, --weight=N[,N...]   count the next inputs N times; the last N holds for the rest\n"
     "  -s, --scale=FACTOR      multiply the sum by a number such as 2, 0.5 or 1/3\n"
     "  -n, --normalise=N       scale the sum so that its largest count is N\n"
@@ -40,6 +41,7 @@ enum {
     OPERAND = 1,
     OPTION_DRY_RUN = POLICY_END,
     OPTION_JSON,
+    OPTION_PORTABLE,
     OPTION_VERSION,
     OPTION_EXCLUDE_FUNCTIONS,
     OPTION_EXCLUDE_FILES,
@@ -57,6 +59,7 @@ static const struct option OPTIONS[] = {
     {"exclude-files", required_argument, NULL, OPTION_EXCLUDE_FILES},
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
     {"json", no_argument, NULL, OPTION_JSON},
+    {"portable", no_argument, NULL, OPTION_PORTABLE},
     {"quiet", no_argument, NULL, 'q'},
     {"verbose", no_argument, NULL, 'v'},
     {"help", no_argument, NULL, 'h'},
@@ -147,6 +150,7 @@ static int parse_option(struct parser *parser, int option, char **argv)
         return policy_parse(&options->policy, option, optarg) ? OPTIONS_GO_ON : STATUS_USAGE;
     options->dry_run |= option == OPTION_DRY_RUN;
     options->json |= option == OPTION_JSON;
+    options->portable |= option == OPTION_PORTABLE;
     options->quiet |= option == 'q';
     options->verbose |= option == 'v';
     return optarg ? parse_value(parser, option, optarg) : OPTIONS_GO_ON;
@@ -176,6 +180,10 @@ static int check_together(const struct parser *parser)
     const struct options *options = parser->options;
     if (options->scale.denominator && options->normalise)
         return diag_usage("--scale and --normalise exclude each other");
+    if (options->portable && !(options->output && name_ends_with(options->output, DPI_SUFFIX)))
+        return diag_usage("--portable needs -o, with a name that ends in " DPI_SUFFIX);
+    if (options->portable && options->dump)
+        return diag_usage("-dump and --portable exclude each other; use arctally-dump afterwards");
     if (options->dump && options->json)
         return diag_usage("-dump and --json exclude each other");
     if (!options->output &&

@@ -12,7 +12,7 @@ struct options {
     struct policy policy;
     struct operands operands;
     char *output; /* Null for a merge in place. */
-    bool output_is_dpi;
+    bool output_is_dpi, portable;
 
     struct exclusion exclusion;
     struct ratio scale; /* A denominator of 0 means none. */

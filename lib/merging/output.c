@@ -61,7 +61,7 @@ static bool spares_skipped(const char *path, const struct index *skipped)
     return true;
 }
 
-static bool check_output(const struct options *options, const struct load *load)
+bool output_check(const struct options *options, const struct load *load)
 {
     struct index skipped = {0};
     struct stat status;
@@ -109,7 +109,7 @@ static void dump(const char *name, const struct profile *profile)
 int output_finish(const struct options *options, struct load *load)
 {
     struct profile *profile = &load->profile;
-    bool done = input_stats_report(&load->stats, &options->policy) && check_output(options, load);
+    bool done = input_stats_report(&load->stats, &options->policy) && output_check(options, load);
     if (done) {
         exclude(profile, &options->exclusion, &options->operands);
         scale(options, profile);

@@ -13,6 +13,9 @@
 
 struct load output_prepare(const struct options *options);
 
+/* Whether the output may be written. Says why not. */
+bool output_check(const struct options *options, const struct load *load);
+
 /* Judges the stats, excludes and scales, writes, and closes with the summary. Returns the exit
  * status. */
 int output_finish(const struct options *options, struct load *load);

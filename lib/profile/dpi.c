@@ -6,6 +6,9 @@
 #include "counts/packed.h"
 #include "format/segment.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 enum { VERSION = 1 };
 enum { SEGMENT_SIZES = 1, SEGMENT_ROW = 2, SEGMENT_OBJECT = 3 };
 enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1 };
@@ -78,6 +81,23 @@ static void read_object(struct decoder *decoder, struct cursor *body)
     packed_check(&packed, &table.shape);
     if (cursor_join(body, &packed))
         contents->objects[contents->object_count++] = object;
+}
+
+bool dpi_is_portable(struct span bytes)
+{
+    struct cursor cursor = cursor_over(bytes);
+    return segment_read_header(&cursor, DPI_MAGIC, DPI_PORTABLE_VERSION) == DPI_PORTABLE_VERSION;
+}
+
+bool dpi_path_is_portable(const char *path)
+{
+    uint8_t start[SEGMENT_MAGIC_SIZE + sizeof(uint32_t)];
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    ssize_t got = pread(fd, start, sizeof start, 0);
+    close(fd);
+    return got > 0 && dpi_is_portable((struct span){start, (size_t)got});
 }
 
 bool dpi_read(struct cursor *cursor, struct contents *contents, struct scratch *scratch)

@@ -17,4 +17,10 @@ bool dpi_read(struct cursor *cursor, struct contents *contents, struct scratch *
 /* The profile is settled. The caller checks the stream for errors. */
 void dpi_write(FILE *out, const struct profile *profile);
 
+/* A .dpi of this version is a portable profile, which lib/portable reads and dpi_read does not. */
+enum { DPI_PORTABLE_VERSION = 2 };
+
+bool dpi_is_portable(struct span bytes);
+bool dpi_path_is_portable(const char *path);
+
 #endif

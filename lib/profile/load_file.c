@@ -2,6 +2,8 @@
 #include "profile/load_file.h"
 
 #include "cli/memory.h"
+#include "cli/names.h"
+#include "profile/dpi.h"
 #include "profile/scale.h"
 
 #include <string.h>
@@ -164,7 +166,10 @@ static void record(struct loaded_file *file, enum fate fate)
 void load_file(struct loader *loader, const struct walk_entry *entry)
 {
     const struct load_hooks *hooks = &loader->load->hooks;
-    if (hooks->wants && !hooks->wants(hooks->context, entry)) {
+    /* A checkout's committed profile is not one of the runs that lie around it. */
+    bool is_committed = entry->in_folder && name_ends_with(entry->path, DPI_SUFFIX) &&
+                        dpi_path_is_portable(entry->path);
+    if (is_committed || (hooks->wants && !hooks->wants(hooks->context, entry))) {
         input_queue_note_refused(loader->queue, entry, 0);
         return;
     }

@@ -121,6 +121,10 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
 static bool decode_dpi(struct reader *reader, struct contents *contents, struct fault *fault)
 {
     struct cursor cursor = cursor_over(contents->input.contents);
+    if (dpi_is_portable(contents->input.contents))
+        return fault_set(fault, FAULT_UNUSABLE,
+                         "it is a portable profile, which has no paths or lines; it serves "
+                         "-fprofile-use=, 'arctally-merge --portable' and 'arctally-report stale'");
     contents->id = checksum(contents->input.contents) | 1;
     if (!dpi_read(&cursor, contents, &reader->scratch))
         return fault_of_cursor(fault, &cursor);
