@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "launcher/quoting.h"
+#include "portable/any_dpi.h"
 
 #include <string.h>
 
@@ -50,6 +51,8 @@ static void read_compile_options(struct plan *plan, const struct arglist *option
         if (path)
             plan->profile_path = path;
     }
+    plan->uses_dpi =
+        plan->uses_profile && plan->profile_path && portable_is_meant(plan->profile_path);
 }
 
 static void read_driver_options(struct plan *plan, const struct arglist *options)
@@ -107,6 +110,13 @@ static void read_step(struct plan *plan, const struct arglist *step)
     if (makes_code(step)) {
         read_compile_options(plan, step);
         *APPEND(plan->units, plan->unit_count) = read_unit(step);
+    } else if (arglist_has(step, "-M") || arglist_has(step, "-MM") || arglist_has(step, "-MD") ||
+               arglist_has(step, "-MMD")) {
+        /* The plugin lists a .dpi among the dependencies. */
+        struct plan listing = {0};
+        read_compile_options(&listing, step);
+        plan->uses_dpi |= listing.uses_dpi;
+        plan->loads_plugin |= listing.loads_plugin;
     } else if (is_link(step)) {
         plan->links = true;
         plan->may_link_libgcov = arglist_has(step, "-lgcov");

@@ -26,6 +26,7 @@ struct plan {
     bool instruments;         /* The units get counters. */
     bool uses_profile;        /* The units are optimised by a profile. */
     const char *profile_path; /* The value of the last -fprofile-use=, or NULL. */
+    bool uses_dpi;            /* That is a .dpi, which only the plugin can read. */
     bool loads_plugin;        /* The command names arctally.so itself. */
     const char *other_abi;    /* -m32 or the like, or NULL. */
 

@@ -36,7 +36,7 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     struct plan plan;
     if (!plan_read(command, &plan))
         return false;
-    if (plan.uses_profile)
+    if (plan.uses_profile && !plan.uses_dpi)
         warn_of_undelivered_counts(options->dir);
 
     if (plan.other_abi) {
@@ -47,18 +47,19 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     }
 
     struct installation installation;
-    if (plan.instruments) {
-        if (!compiler_check(&plan.compiler) || !installation_require(&plan.compiler, &installation))
-            return false;
+    const bool needs_plugin = plan.instruments || plan.uses_dpi;
+    if (needs_plugin &&
+        !(compiler_check(&plan.compiler) && installation_require(&plan.compiler, &installation)))
+        return false;
+    if (plan.instruments)
         warn_of_shared_profiles(plan.units, plan.unit_count);
-    }
 
     while (original <= command)
         arglist_add(result, *original++);
     /* A compiler that has no plugin has made no objects of ours, so its links are left alone. */
     if (plan.may_link_libgcov && installation_find(&plan.compiler, &installation))
         arglist_add(result, installation.link_option);
-    if (plan.instruments && !plan.loads_plugin)
+    if (needs_plugin && !plan.loads_plugin)
         add_plugin(result, &installation);
     arglist_add_all(result, original);
     if (plan.instruments)

@@ -6,6 +6,7 @@
 #include "plugin/sources.h"
 #include "plugin/survey.h"
 #include "plugin/trees.h"
+#include "plugin/use/training.h"
 
 namespace arctally {
 namespace {
@@ -64,8 +65,14 @@ const char *file_of(const surveyed_call &call, const noted_function &function)
     return call.file ? recorded_source(noted_source(call.file)) : function.head.file;
 }
 
+const char *main_source()
+{
+    return recorded_source(noted_source(main_input_filename));
+}
+
 void add_strings(string_table &strings, const description &function)
 {
+    strings.add(main_source());
     strings.add(function.noted->head.name);
     strings.add(function.noted->head.file);
     for (const source_line &line : function.noted->lines)
@@ -124,6 +131,9 @@ std::string encode_notes(encoder &out, const description &function, const string
     encoded.extras[NOTES_CONDITIONS] = span_of(conditions);
     encoded.extras[NOTES_DECISIONS] = span_of(function.decisions);
     encoded.extras[NOTES_SOURCES] = span_of(function.sources);
+    const std::string hashes =
+        encode_block_hashes(noted.head.ident, noted.block_count, strings[main_source()]);
+    encoded.extras[NOTES_BLOCK_HASHES] = span_of(hashes);
     notes_write(out.get(), &encoded);
     return out.take();
 }

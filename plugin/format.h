@@ -15,6 +15,7 @@ namespace arctally {
 extern "C" {
 #include "base/checksum.h"
 #include "base/pages.h"
+#include "cli/names.h"
 #include "format/abi.h"
 #include "format/gcno.h"
 #include "format/graph.h"
@@ -22,6 +23,8 @@ extern "C" {
 #include "notes/code_checksum.h"
 #include "notes/decisions.h"
 #include "notes/notes.h"
+#include "portable/any_dpi.h"
+#include "portable/fit_record.h"
 }
 #pragma GCC diagnostic pop
 

@@ -8,10 +8,12 @@
 #include "plugin/format.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <iterator>
 #include <map>
 #include <memory>
+#include <queue>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -59,11 +61,15 @@
 #include <tree-scalar-evolution.h>
 #include <tree-ssa-loop.h>
 #include <tree-ssa-loop-niter.h>
+#include <value-prof.h>
 #include <varasm.h>
 #include <bversion.h>
 #if BUILDING_GCC_MAJOR >= 16 /* Debian's copy for GCC 11 does not compile. */
 #include <coverage.h>
+#else
+void coverage_init(const char *);
 #endif
+int gcov_close();
 // clang-format on
 
 namespace arctally {
@@ -114,6 +120,17 @@ inline bool gcc_instruments()
     return profile_arc_flag || condition_coverage_flag;
 #else
     return profile_arc_flag;
+#endif
+}
+
+inline void turn_off_instrumentation()
+{
+    profile_arc_flag = 0;
+#if BUILDING_GCC_MAJOR >= 14
+    condition_coverage_flag = 0;
+#endif
+#if BUILDING_GCC_MAJOR >= 15
+    path_coverage_flag = 0;
 #endif
 }
 

@@ -4,6 +4,8 @@
 #include "plugin/emit.h"
 #include "plugin/notes_file.h"
 #include "plugin/passes.h"
+#include "plugin/use/request.h"
+#include "plugin/use/use.h"
 
 #include <plugin-version.h>
 
@@ -33,9 +35,14 @@ bool is_our_gcc(const plugin_name_args &plugin, const plugin_gcc_version &found)
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     using namespace arctally;
-    options chosen;
     /* To return a failure would add a second, vaguer message. */
-    if (!is_our_gcc(*plugin, *version) || !parse_options(*plugin, chosen))
+    if (!is_our_gcc(*plugin, *version))
+        exit(FATAL_EXIT_CODE);
+    options chosen;
+    const char *profile = requested_profile();
+    if (profile)
+        chosen.mode = profile_mode::none;
+    if (!parse_options(*plugin, chosen))
         exit(FATAL_EXIT_CODE);
 
     static plugin_info about = {ARCTALLY_VERSION,
@@ -47,6 +54,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
         turn_on_profiling(chosen.mode);
         if (gcc_instruments())
             request_notes_file();
+        if (profile)
+            register_profile_use(plugin->base_name, profile);
     }
     register_passes(plugin->base_name, chosen);
     return 0;

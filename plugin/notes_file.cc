@@ -53,7 +53,7 @@ void open_notes_file()
 {
     if (!temporary.empty()) {
         have_gcc_open_notes();
-        file.open(temporary);
+        file = std::ifstream(temporary);
         /* GCC writes on to a file that is open, and the flag would change what it instruments. */
         flag_test_coverage = 0;
         profile_note_location = nullptr;
@@ -66,9 +66,14 @@ std::multimap<uint32_t, noted_function> read_notes_file()
     if (flag_test_coverage && !flag_compare_debug)
         file.open(notes_file_path());
     contents.assign(std::istreambuf_iterator<char>(file), {});
+    return parse_notes(contents);
+}
+
+std::multimap<uint32_t, noted_function> parse_notes(const std::string &bytes)
+{
     std::multimap<uint32_t, noted_function> functions;
     gcno notes;
-    if (!gcno_open(&notes, span_of(contents)))
+    if (!gcno_open(&notes, span_of(bytes)))
         return functions;
     noted_function *function = nullptr;
     for (gcno_record record; gcno_next(&notes, &record);) {

@@ -35,6 +35,9 @@ void open_notes_file();
 /* When GCC has closed it: its functions, by ident. Empty if there is no such file. */
 std::multimap<uint32_t, noted_function> read_notes_file();
 
+/* The same for the bytes of any .gcno. The result points into them. */
+std::multimap<uint32_t, noted_function> parse_notes(const std::string &bytes);
+
 } // namespace arctally
 
 #endif

@@ -13,6 +13,7 @@
 #include "plugin/survey.h"
 #include "plugin/tag.h"
 #include "plugin/unit.h"
+#include "plugin/use/training.h"
 
 namespace arctally {
 namespace {
@@ -31,6 +32,7 @@ void start_unit(void *, void *)
     flag_profile_update = PROFILE_UPDATE_SINGLE;
     forgo_lto_if_needed();
     start_surveys();
+    start_hashing_blocks();
 }
 
 void finish_unit(void *, void *)

@@ -4,8 +4,12 @@
 PLUGIN := $(TARGET_DIR)/$(TARGET_VERSION)/arctally.so
 PLUGIN_OBJ := $(BUILD)/obj/plugin/$(TARGET)-$(TARGET_VERSION)
 PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
-PLUGIN_SOURCES := $(wildcard plugin/*.cc) $(patsubst %,lib/base/%.c,checksum cursor pages scratch writer) \
+PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) $(patsubst %,lib/base/%.c,checksum cursor pages scratch writer) \
 	$(patsubst %,lib/format/%.c,dialect gcno graph table) $(wildcard lib/notes/*.c)
+# What -fprofile-use=FILE.dpi needs.
+PLUGIN_SOURCES += $(wildcard lib/portable/*.c) $(patsubst %,lib/cli/%.c,diag escape memory names) \
+	$(patsubst %,lib/counts/%.c,combine flow packed) $(patsubst %,lib/profile/%.c,dpi index object) \
+	$(patsubst %,lib/format/%.c,gcda_read gcda_write identity segment tally trailer)
 PLUGIN_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
 OBJCOPY ?= objcopy
 

@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/use/use.h"
+
+#include "plugin/notes_file.h"
+#include "plugin/trees.h"
+#include "plugin/use/products.h"
+#include "plugin/use/rehearsal.h"
+#include "plugin/use/request.h"
+
+namespace arctally {
+namespace {
+
+/* What the parent is to do to one function. A node has the same address in both processes. */
+struct node_change {
+    cgraph_node *node;
+    uint32_t portable_id;
+    bool must_stay_apart;
+};
+
+/* What the child sends back. */
+struct child_report {
+    std::string failure, gcda, fit_record;
+    std::vector<node_change> changes;
+};
+
+struct profile_use {
+    const char *path;
+    scratch memory;
+    portable_file file;
+    std::vector<node_change> changes;
+    int user_correction;
+};
+
+profile_use *in_use;
+
+ATTRIBUTE_NORETURN void refuse(const std::string &cause)
+{
+    fatal_error(UNKNOWN_LOCATION, "arctally: %s: %s", in_use->path, cause.c_str());
+}
+
+ATTRIBUTE_NORETURN void refuse_for(const std::string &action, const char *remedy)
+{
+    refuse("cannot " + action + ": " + xstrerror(errno) + "; " + remedy);
+}
+
+void open_profile(void *, void *)
+{
+    if (const char *failure = portable_open_path(&in_use->file, in_use->path, &in_use->memory))
+        refuse(failure);
+}
+
+std::string absolute_source()
+{
+    std::string path = main_input_filename;
+    if (!IS_ABSOLUTE_PATH(path))
+        path = getpwd() + ("/" + path);
+    name_resolve(&path[0]);
+    return path.c_str();
+}
+
+child_report fit_profile(opt_pass *profile_pass, const std::string &temporary)
+{
+    child_report report;
+    const rehearsal seen = rehearse(profile_pass, temporary);
+    if (!seen.gcov_version) {
+        report.failure = "cannot write " + temporary + "; make room there, or set TMPDIR";
+        return report;
+    }
+    profile_lookup lookup(in_use->file, in_use->memory);
+    const unit_fit fit = fit_unit(seen.functions, absolute_source(), lookup, in_use->memory);
+    if (in_use->file.cursor.error) {
+        report.failure = portable_describe_damage(&in_use->file);
+        return report;
+    }
+    report.gcda = encode_gcda(seen.functions, fit, seen.gcov_version, in_use->memory);
+    report.fit_record = encode_fit_record(fit, in_use->file.id, in_use->memory);
+    for (size_t i = 0; i < seen.nodes.size(); i++)
+        report.changes.push_back(
+            {seen.nodes[i], fit.functions[i].portable_id, fit.functions[i].must_stay_apart});
+    return report;
+}
+
+ATTRIBUTE_NORETURN void send_report(const child_report &report, int descriptor)
+{
+    encoder out;
+    for (const std::string *text : {&report.failure, &report.gcda, &report.fit_record})
+        writer_blob(out.get(), span_of(*text));
+    writer_blob(out.get(), {reinterpret_cast<const uint8_t *>(report.changes.data()),
+                            report.changes.size() * sizeof(node_change)});
+    const std::string bytes = out.take();
+    FILE *stream = fdopen(descriptor, "w");
+    _exit(!stream || fwrite(bytes.data(), bytes.size(), 1, stream) != 1 || fclose(stream) != 0);
+}
+
+child_report receive_report(int descriptor)
+{
+    std::string bytes;
+    char buffer[BUFSIZ];
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, buffer, sizeof buffer))) > 0;)
+        bytes.append(buffer, got);
+    close(descriptor);
+
+    child_report report;
+    cursor reader = cursor_over(span_of(bytes));
+    for (std::string *text : {&report.failure, &report.gcda, &report.fit_record}) {
+        const span blob = cursor_blob(&reader);
+        text->assign(blob.bytes, blob.bytes + blob.size);
+    }
+    const span changes = cursor_blob(&reader);
+    report.changes.resize(changes.size / sizeof(node_change));
+    std::copy(changes.bytes, changes.bytes + changes.size,
+              reinterpret_cast<uint8_t *>(report.changes.data()));
+    if (reader.error)
+        report.failure = "the process that fits the profile to this source died; if it did not "
+                         "run out of memory, please report that as a fault of arctally";
+    return report;
+}
+
+child_report fit_in_child(opt_pass *profile_pass, const std::string &temporary)
+{
+    int ends[2];
+    fflush(nullptr);
+    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0)
+        refuse_for("start a process to fit the profile", "run fewer compilers at once");
+    if (child == 0) {
+        close(ends[0]);
+        send_report(fit_profile(profile_pass, temporary), ends[1]);
+    }
+    close(ends[1]);
+    child_report report = receive_report(ends[0]);
+    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    return report;
+}
+
+std::string temporary_folder()
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : P_tmpdir;
+}
+
+/* One temporary file holds first the child's notes and then the counts. GCC adds the suffix. */
+class temporary_gcda {
+public:
+    temporary_gcda() : path(temporary_folder() + "/arctally-XXXXXX" + suffix)
+    {
+        const int descriptor = mkstemps(&path[0], int(suffix.size()));
+        if (descriptor < 0)
+            refuse_for("make a file in " + temporary_folder(), "set TMPDIR to another folder");
+        close(descriptor);
+    }
+    ~temporary_gcda() { unlink(path.c_str()); }
+
+    bool have_gcc_read(const std::string &bytes) const
+    {
+        std::ofstream file(path);
+        file << bytes;
+        file.close();
+        if (!file)
+            return false;
+        const int wants_notes = flag_test_coverage;
+        flag_test_coverage = 0;
+        profile_data_prefix = nullptr;
+        coverage_init(path.substr(0, path.size() - suffix.size()).c_str());
+        flag_test_coverage = wants_notes;
+        return true;
+    }
+
+    const std::string suffix = ".gcda";
+    std::string path;
+};
+
+child_report hand_counts_to_gcc(opt_pass *profile_pass)
+{
+    const temporary_gcda temporary;
+    child_report report = fit_in_child(profile_pass, temporary.path);
+    if (report.failure.empty() && !report.gcda.empty() && !temporary.have_gcc_read(report.gcda))
+        report.failure = "cannot write " + temporary.path + "; make room there, or set TMPDIR";
+    return report;
+}
+
+/* For a build that also counts: gives GCC back the names of the unit's own .gcda and .gcno. */
+void restore_own_files()
+{
+    profile_data_prefix = requested_gcda_folder();
+    if (gcc_instruments())
+        request_notes_file();
+    flag_branch_probabilities = 0;
+    coverage_init(aux_base_name);
+    flag_branch_probabilities = 1;
+    open_notes_file();
+}
+
+/* An object for link-time optimisation gets the record twice: as a section, for whoever reads the
+ * object, and as a top-level asm, which reaches the program. */
+void write_fit_record(const std::string &record)
+{
+    const std::string text = "\t.pushsection " FIT_SECTION ",\"\",%progbits\n" +
+                             data_directives(record) + "\t.popsection\n";
+    if (flag_generate_lto)
+        symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
+    if (asm_out_file && !(flag_generate_lto && flag_fat_lto_objects))
+        fputs(text.c_str(), asm_out_file);
+}
+
+void before_profile_pass(opt_pass *profile_pass)
+{
+    /* New functions have no counts, and that is no cause for a warning. Of one that has callers
+     * with counts, GCC is silent only if it may correct the profile. */
+    warn_missing_profile = 0;
+    in_use->user_correction = flag_profile_correction;
+    flag_profile_correction = 1;
+
+    /* GCC can have only one of its notes and counts files open. */
+    gcov_close();
+    child_report report = hand_counts_to_gcc(profile_pass);
+    if (!report.failure.empty())
+        refuse(report.failure);
+    if (gcc_instruments() || flag_test_coverage)
+        restore_own_files();
+    write_fit_record(report.fit_record);
+    in_use->changes = std::move(report.changes);
+}
+
+/* Indirect calls name their targets by portable ids. GCC looks those up later, and with -flto in
+ * the whole program, so every function takes its portable id in place of GCC's. */
+void after_profile_pass(opt_pass *)
+{
+    flag_profile_correction = in_use->user_correction;
+    for (const node_change &change : in_use->changes) {
+        if (change.portable_id)
+            change.node->profile_id = int(change.portable_id);
+        tree decl = change.node->decl;
+        if (change.must_stay_apart && !DECL_DECLARED_INLINE_P(decl) &&
+            !DECL_DISREGARD_INLINE_LIMITS(decl))
+            DECL_UNINLINABLE(decl) = 1;
+    }
+}
+
+class use_pass final : public simple_ipa_opt_pass {
+public:
+    use_pass(const char *pass_name, void (*work)(opt_pass *))
+        : simple_ipa_opt_pass(
+              {SIMPLE_IPA_PASS, pass_name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
+          run(work)
+    {
+    }
+
+    unsigned execute(function *) override
+    {
+        run(next);
+        return 0;
+    }
+
+private:
+    void (*run)(opt_pass *next_pass);
+};
+
+} // namespace
+
+void register_profile_use(const char *plugin_name, const char *path)
+{
+    in_use = new profile_use();
+    in_use->path = path;
+    add_to_dependencies(path);
+    register_callback(plugin_name, PLUGIN_START_UNIT, open_profile, nullptr);
+    register_pass_info places[] = {
+        {new use_pass("*arctally_fit", before_profile_pass), "profile", 1, PASS_POS_INSERT_BEFORE},
+        {new use_pass("*arctally_fitted", after_profile_pass), "profile", 1,
+         PASS_POS_INSERT_AFTER}};
+    for (register_pass_info &place : places)
+        register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+}
+
+} // namespace arctally
