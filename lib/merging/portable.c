@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merging/portable.h"
 
-#include "cli/draft.h"
 #include "cli/memory.h"
 #include "cli/names.h"
+#include "cli/save.h"
 #include "delivery/destination.h"
 #include "merging/output.h"
 #include "merging/summary.h"
@@ -18,7 +18,8 @@
 struct group {
     struct operands operands; /* The items are borrowed. */
     struct load load;
-    bool is_repeated;
+    struct group *joined_to; /* The group that took over its operands, or null. */
+    bool has_changed;
     size_t release;
 };
 
@@ -94,45 +95,58 @@ static void divide_operands(struct merger *merger)
     }
 }
 
-static bool has_hash(const struct index *index, uint64_t hash)
+static void load_group(const struct merger *merger, struct group *group)
 {
-    struct index_search search = index_search(index, hash);
-    return index_next(&search);
+    load_free(&group->load);
+    group->load = output_prepare(merger->options);
+    group->load.operands = &group->operands;
+    if (group->operands.count)
+        load_run(&group->load);
 }
 
-static int most_runs_first(const void *a, const void *b)
+/* Moves a group's operands to another, which must then be loaded again. */
+static void join_groups(struct group *kept, struct group *emptied)
 {
-    const struct group *x = *(struct group *const *)a, *y = *(struct group *const *)b;
-    size_t left = x->load.profile.row_count, right = y->load.profile.row_count;
-    return left != right ? (left < right) - (left > right) : (x > y) - (x < y);
+    for (size_t i = 0; i < emptied->operands.count; i++)
+        *APPEND(kept->operands.items, kept->operands.count) = emptied->operands.items[i];
+    emptied->operands.count = 0;
+    emptied->joined_to = kept;
+    kept->has_changed = emptied->has_changed = true;
 }
 
-/* A run counts once, even if it is there in a spool and in a .dpi that was made from that. */
-static void find_repeated_groups(struct merger *merger)
+static struct group *final_group(struct group *group)
 {
-    struct group **order = xcalloc(merger->group_count, sizeof(struct group *));
-    for (size_t i = 0; i < merger->group_count; i++)
-        order[i] = &merger->groups[i];
-    qsort(order, merger->group_count, sizeof(struct group *), most_runs_first);
-    struct index runs = {0};
+    while (group->joined_to)
+        group = group->joined_to;
+    return group;
+}
+
+/* A run counts once, even if it is there in a spool and in a .dpi that was made from that. One load
+ * sees to that, so groups that share a run become one. */
+static void join_groups_that_share_runs(struct merger *merger)
+{
+    struct scratch scratch = heap_scratch();
+    struct index group_by_run = {0};
     for (size_t i = 0; i < merger->group_count; i++) {
-        struct load *load = &order[i]->load;
-        size_t seen = 0;
-        for (size_t row = 0; row < load->profile.row_count; row++)
-            seen += has_hash(&runs, load->profile.rows[row].id);
-        for (size_t row = 0; row < load->profile.row_count; row++)
-            if (load->profile.rows[row].id)
-                index_add(&runs, load->profile.rows[row].id, 0);
-        order[i]->is_repeated = seen && seen == load->profile.row_count;
-        if (order[i]->is_repeated) {
-            load->stats.files[FATE_COPY] += load->stats.files[FATE_MERGED];
-            load->stats.files[FATE_MERGED] = 0;
-        } else if (seen && !load->stats.overlap) {
-            load->stats.overlap = xstrdup(order[i]->operands.items->path);
+        const struct profile *profile = &merger->groups[i].load.profile;
+        struct run_list runs = rows_list_runs(profile->rows, profile->row_count, &scratch);
+        for (size_t run = 0; run < runs.count; run++) {
+            struct index_search search = index_search(&group_by_run, runs.items[run].id);
+            if (!index_next(&search)) {
+                index_add(&group_by_run, runs.items[run].id, i);
+                continue;
+            }
+            struct group *earlier = final_group(&merger->groups[search.item]);
+            struct group *own = final_group(&merger->groups[i]);
+            if (earlier != own)
+                join_groups(earlier, own);
         }
     }
-    index_free(&runs);
-    free(order);
+    index_free(&group_by_run);
+    scratch_release(&scratch);
+    for (size_t i = 0; i < merger->group_count; i++)
+        if (merger->groups[i].has_changed)
+            load_group(merger, &merger->groups[i]);
 }
 
 /* Two groups may be parts of one build, or two builds of the same sources, perhaps in different
@@ -143,7 +157,7 @@ static size_t find_releases(struct merger *merger)
     size_t release_count = 0;
     for (struct group *group = merger->groups; group < merger->groups + merger->group_count;
          group++) {
-        size_t count = group->is_repeated ? 0 : group->load.profile.object_count;
+        size_t count = group->load.profile.object_count;
         uint64_t *names = xcalloc(count, sizeof *names);
         for (size_t i = 0; i < count; i++)
             names[i] =
@@ -152,7 +166,7 @@ static size_t find_releases(struct merger *merger)
             const struct index *release = &releases[group->release];
             size_t common = 0;
             for (size_t i = 0; i < count; i++)
-                common += has_hash(release, names[i]);
+                common += index_has(release, names[i]);
             if (2 * common <= (count < release->count ? count : release->count))
                 break;
         }
@@ -175,8 +189,7 @@ static void collect_releases(struct merger *merger)
     for (size_t release = 0; release < release_count; release++) {
         for (size_t i = 0; i < merger->group_count; i++) {
             const struct group *group = &merger->groups[i];
-            for (size_t j = 0; group->release == release && !group->is_repeated &&
-                               j < group->load.profile.object_count;
+            for (size_t j = 0; group->release == release && j < group->load.profile.object_count;
                  j++)
                 *APPEND(all.objects, all.object_count) = group->load.profile.objects[j];
         }
@@ -225,14 +238,13 @@ static bool write_sum(const struct options *options, struct portable_sum *sum)
     }
     if (options->dry_run)
         return true;
-    struct draft draft = {0};
-    int error = draft_begin(&draft, options->output);
-    if (!error) {
-        fwrite(bytes.bytes, 1, bytes.size, draft.out);
-        error = draft_commit(&draft);
-    }
-    draft_end(&draft);
-    return destination_written(options->output, error);
+    struct folder_set folders = {0};
+    folder_set_add(&folders, options->output);
+    bool done =
+        destination_written(options->output, save_file(options->output, writer_span(&bytes))) &&
+        folder_set_sync(&folders);
+    folder_set_free(&folders);
+    return done;
 }
 
 static int finish(struct merger *merger)
@@ -251,7 +263,8 @@ static int finish(struct merger *merger)
         scale_sum(options, &total);
         done = write_sum(options, &total);
     }
-    int status = summary_close(options, &merger->stats, total.unit_count, done);
+    int status = summary_close(
+        options, &(struct summary){&merger->stats, done, .objects = total.unit_count});
     portable_sum_free(&total);
     for (size_t i = 0; i < merger->sum_count; i++)
         portable_sum_free(&merger->sums[i]);
@@ -264,13 +277,10 @@ int portable_merge(const struct options *options)
 {
     struct merger merger = {.options = options};
     divide_operands(&merger);
-    for (size_t i = 0; i < merger.group_count; i++) {
-        struct group *group = &merger.groups[i];
-        group->load = output_prepare(options);
-        group->load.operands = &group->operands;
-        load_run(&group->load);
-    }
-    find_repeated_groups(&merger);
+    for (size_t i = 0; i < merger.group_count; i++)
+        load_group(&merger, &merger.groups[i]);
+    if (merger.group_count > 1)
+        join_groups_that_share_runs(&merger);
     int status = finish(&merger);
     for (size_t i = 0; i < merger.group_count; i++) {
         load_free(&merger.groups[i].load);
