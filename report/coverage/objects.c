@@ -58,9 +58,11 @@ static bool wants_file(void *context, const struct walk_entry *entry)
     return false;
 }
 
-static enum fate keep_builds_apart(void *context, struct contents *contents,
-                                   struct scratch *scratch, struct fault *fault)
+static enum fate keep_builds_apart(void *context, const struct walk_entry *entry,
+                                   const struct contents *contents, struct scratch *scratch,
+                                   struct fault *fault)
 {
+    (void)entry;
     (void)fault;
     struct finder *finder = context;
     for (size_t i = 0; i < contents->object_count; i++) {
@@ -266,7 +268,7 @@ void objects_search(struct object_search *search)
     finder.load =
         (struct load){.policy = &search->scope->policy,
                       .operands = &counted,
-                      .hooks = {&finder, .wants = wants_file, .narrow = keep_builds_apart}};
+                      .hooks = {&finder, .wants = wants_file, .intercept = keep_builds_apart}};
     load_run(&finder.load);
     find_superseded(&finder);
     take_all((struct round){&finder, take_counted, finder.load.profile.object_count});
