@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Finds a program's shared libraries by the rules of ld.so(8), and says what would keep it from
- * starting. The loader itself is not asked, as ldd does, since it may run the program's code. */
+/* Asks a program's loader for its shared libraries, as ldd does, and says what would keep it from
+ * starting. The loader maps the files, and runs none of their code. */
 #ifndef ARCTALLY_DOCTOR_LIBRARIES_H
 #define ARCTALLY_DOCTOR_LIBRARIES_H
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
+#include "merging/command_line.h"
 #include "merging/inplace.h"
 #include "merging/output.h"
 #include "merging/portable.h"

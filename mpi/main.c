@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge-mpi: arctally-merge, with the reading divided among MPI ranks. */
 #include "cli/memory.h"
+#include "merging/command_line.h"
 #include "merging/inplace.h"
 #include "mpi/reduce.h"
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/input.h"
 
+#include "base/number.h"
 #include "cli/names.h"
 #include "format/dyn.h"
 #include "format/segment.h"
-#include "profile/dpi.h"
 #include "store/file.h"
 
 #include <errno.h>
@@ -40,9 +40,10 @@ const char *input_kind_name(enum input_kind kind)
 
 #define RAW_LLVM "this is an LLVM raw profile (.profraw); merge it with llvm-profdata"
 
+/* Files that are often taken for profiles, by their magic numbers. */
 static const struct {
     const char *start, *cause;
-} STRANGERS[] = {
+} OTHER_FORMATS[] = {
     {"\x81rforpl\xff", RAW_LLVM},
     {"\x81Rforpl\xff", RAW_LLVM},
     {"\xfflprofr\x81", RAW_LLVM},
@@ -55,54 +56,27 @@ static const struct {
     {MANIFEST_MAGIC, "this describes a build, and holds no counts; name the spool around it"},
 };
 
-/* Whether the file starts as a profile would, but for a cut or a few wrong bits. */
-static bool resembles_profile(struct span file)
-{
-    static const char *const magics[] = {"adcg", "gcda", "oncg", "gcno", DYN_MAGIC, DPI_MAGIC};
-    for (size_t m = 0; m < sizeof magics / sizeof *magics; m++) {
-        size_t length = strlen(magics[m]);
-        int wrong_bits = 0;
-        for (size_t i = 0; i < length && i < file.size; i++)
-            wrong_bits += __builtin_popcount(file.bytes[i] ^ (uint8_t)magics[m][i]);
-        if (wrong_bits <= (file.size < length ? 0 : (int)length / 4))
-            return true;
-    }
-    return false;
-}
-
 static const char *explain_foreign(struct span file, const char *path)
 {
     if (!file.size)
         return "the file is empty";
-    for (size_t i = 0; i < sizeof STRANGERS / sizeof *STRANGERS; i++) {
-        size_t length = strlen(STRANGERS[i].start);
-        if (file.size >= length && memcmp(file.bytes, STRANGERS[i].start, length) == 0)
-            return STRANGERS[i].cause;
+    for (size_t i = 0; i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++) {
+        size_t length = strlen(OTHER_FORMATS[i].start);
+        if (file.size >= length && memcmp(file.bytes, OTHER_FORMATS[i].start, length) == 0)
+            return OTHER_FORMATS[i].cause;
     }
-    if (resembles_profile(file))
-        return file.size < SEGMENT_MAGIC_SIZE ? "the file is cut short"
-                                              : "the magic number is damaged";
-
-    bool is_text = true, is_blank = true;
-    for (size_t i = 0; i < file.size && i < SAMPLE_SIZE; i++) {
-        uint8_t byte = file.bytes[i];
-        is_text &= byte >= ' ' || (byte >= '\t' && byte <= '\r');
-        is_blank &= !byte;
-    }
-    if (is_text)
-        return "this is text, not a profile; a list of inputs needs '@' before its name";
-    if (is_blank)
-        return "the file starts with zeros, as one does that had not reached the disk at a crash";
     if (name_ends_with(path, DYN_SUFFIX) || name_ends_with(path, DPI_SUFFIX))
-        return "this is not an arctally file; if Intel's compiler made it, only Intel's profmerge "
-               "can read it";
-    return "this is not a profile: its magic number is unknown";
+        return "its magic number is not arctally's; if Intel's compiler made it, only Intel's "
+               "profmerge can read it";
+    if (name_ends_with(path, ".gcda") || name_ends_with(path, ".gcno"))
+        return "its magic number is not GCC's";
+    return "this is not a profile; a list of inputs needs '@' before its name";
 }
 
 int64_t input_time_of(const struct stat *status)
 {
-    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000 +
-                     (uint64_t)status->st_mtim.tv_nsec / (1000 * 1000));
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * MS_PER_SECOND +
+                     (uint64_t)status->st_mtim.tv_nsec / NS_PER_MS);
 }
 
 static bool unreadable(struct fault *fault, int error)

@@ -8,6 +8,9 @@
 
 #include <sys/stat.h>
 
+#define DPI_MAGIC "\211arcDPI\n"
+#define DPI_SUFFIX ".dpi"
+
 enum input_kind { INPUT_FOREIGN, INPUT_GCDA, INPUT_GCNO, INPUT_DYN, INPUT_DPI };
 
 struct input {
@@ -26,7 +29,7 @@ int64_t input_time_of(const struct stat *status);
 /* "gcda", "dyn" and so on. */
 const char *input_kind_name(enum input_kind kind);
 
-/* Reads a whole file into the scratch. A foreign one is a fault that says what it seems to be. */
+/* Reads a whole file into the scratch. One that is no profile is a fault. */
 bool input_read(struct input *input, const char *path, struct scratch *scratch,
                 struct fault *fault);
 

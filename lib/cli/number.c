@@ -1,37 +1,36 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/number.h"
 
-#include <string.h>
-
-/* Appends digits to `number`. Returns how many, or 0 if it overflows. */
-static size_t read_digits(const char **text, int64_t *number)
-{
-    size_t count = strspn(*text, "0123456789");
-    for (size_t i = 0; i < count; i++)
-        if (__builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, (*text)[i] - '0', number))
-            return 0;
-    *text += count;
-    return count;
-}
+#include "base/number.h"
 
 bool number_parse(const char *text, int64_t least, int64_t most, int64_t *number)
 {
-    *number = 0;
-    return read_digits(&text, number) && !*text && *number >= least && *number <= most;
+    *number = decimal_read(&text, most);
+    return *number >= 0 && *number >= least && !*text;
+}
+
+/* Appends a fraction's digits to a whole number. */
+static bool read_places(const char *text, struct ratio *ratio)
+{
+    int64_t places;
+    if (!number_parse(text, 0, INT64_MAX, &places))
+        return false;
+    while (*text++)
+        if (__builtin_mul_overflow(ratio->denominator, 10, &ratio->denominator))
+            return false;
+    return !__builtin_mul_overflow(ratio->numerator, ratio->denominator, &ratio->numerator) &&
+           !__builtin_add_overflow(ratio->numerator, places, &ratio->numerator);
 }
 
 bool number_parse_ratio(const char *text, struct ratio *ratio)
 {
-    *ratio = (struct ratio){0, 1};
-    size_t digits = read_digits(&text, &ratio->numerator);
-    if (digits && *text == '/')
+    bool starts_with_point = *text == '.';
+    *ratio = (struct ratio){starts_with_point ? 0 : decimal_read(&text, INT64_MAX), 1};
+    if (ratio->numerator < 0)
+        return false;
+    if (*text == '/')
         return number_parse(text + 1, 1, INT64_MAX, &ratio->denominator);
-    if (*text == '.') {
-        text++;
-        for (size_t places = read_digits(&text, &ratio->numerator); places; places--, digits++)
-            if (__builtin_mul_overflow(ratio->denominator, 10, &ratio->denominator))
-                return false;
-    }
-    return digits && !*text;
+    if (*text == '.')
+        return text[1] ? read_places(text + 1, ratio) : !starts_with_point;
+    return !*text;
 }

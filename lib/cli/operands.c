@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { STREAM_LIMIT = 1 << 30, STREAM_PIECE = 1 << 16 };
 
@@ -23,47 +24,25 @@ void operands_add_path(struct operands *operands, const char *path, int64_t weig
         (struct operand){.path = xstrdup(path), .weight = weight, .is_folder = is_folder};
 }
 
-static bool exists(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-static void trim_end(const char *start, char *end)
-{
-    while (end > start && strchr(BLANKS, end[-1]))
-        end--;
-    *end = '\0';
-}
-
 /* Null if the line is blank or a comment. */
 static const char *path_on(char *line)
 {
     char *start = line + strspn(line, BLANKS);
     if (!*start || *start == '#')
         return NULL;
-    if (exists(line))
+    if (access(line, F_OK) == 0)
         return line;
-    trim_end(start, strchr(start, '\0'));
 
-    char *quote = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
-    if (quote && !exists(start)) {
-        char after = quote[1 + strspn(quote + 1, BLANKS)];
-        if (!after || after == '#') {
-            *quote = '\0';
-            return start + 1;
-        }
+    char *end = *start == '"' || *start == '\'' ? strchr(start + 1, *start) : NULL;
+    if (end) {
+        *end = '\0';
+        return start + 1;
     }
-    /* The first "#" after a blank that leaves the name of a file starts a comment. */
-    for (char *mark = start; !exists(start) && (mark = strchr(mark + 1, '#'));) {
-        if (!strchr(BLANKS, mark[-1]))
-            continue;
-        char *shorter = xstrdup(start);
-        trim_end(shorter, shorter + (mark - start));
-        if (exists(shorter))
-            start[strlen(shorter)] = '\0';
-        free(shorter);
-    }
+    for (end = start; *end && !(*end == '#' && strchr(BLANKS, end[-1]));)
+        end++;
+    while (strchr(BLANKS, end[-1]))
+        end--;
+    *end = '\0';
     return start;
 }
 

@@ -3,7 +3,7 @@
  *
  * A list has one path on each line, relative to the current folder. It may have a byte-order mark,
  * CR or CRLF, blank lines, and comments that start with "#". A line that names no file as it stands
- * is tried without its outer blanks, its quotes and a comment at its end. */
+ * loses its outer blanks, its quotes and a comment at its end. */
 #ifndef ARCTALLY_CLI_OPERANDS_H
 #define ARCTALLY_CLI_OPERANDS_H
 

@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_COUNTS_SITE_H
 #define ARCTALLY_COUNTS_SITE_H
 
-#include "counts/derive.h"
+#include "counts/derivation.h"
 
 /* Adds the site at `words` to the one at `word` of the tally, whose words must exist.
  * Sets derivation->error on failure. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The command line of a merge. */
+/* What the command line asks of a merge. */
 #ifndef ARCTALLY_MERGING_OPTIONS_H
 #define ARCTALLY_MERGING_OPTIONS_H
 
@@ -22,12 +22,5 @@ struct options {
     bool leave_operands; /* Set by the caller, who gets them elsewhere: no list is read. */
     bool dump, dry_run, json, quiet, verbose;
 };
-
-enum { OPTIONS_GO_ON = -1 };
-
-/* Returns OPTIONS_GO_ON, or an exit status after a message or an answer to --help. */
-int options_parse(struct options *options, int argc, char **argv);
-
-void options_free(struct options *options);
 
 #endif

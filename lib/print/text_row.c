@@ -3,6 +3,7 @@
 #include "cli/escape.h"
 #include "print/text.h"
 
+#include "base/number.h"
 #include <inttypes.h>
 #include <time.h>
 
@@ -17,7 +18,7 @@ static void print_text(const char *key, const char *text)
 
 static void print_time(const char *key, int64_t nanoseconds)
 {
-    time_t seconds = (time_t)(nanoseconds / (1000 * 1000 * 1000));
+    time_t seconds = (time_t)(nanoseconds / NS_PER_SECOND);
     char text[sizeof "1970-01-01T00:00:00Z"];
     struct tm parts;
     if (gmtime_r(&seconds, &parts) && strftime(text, sizeof text, "%FT%TZ", &parts))

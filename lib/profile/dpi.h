@@ -8,9 +8,6 @@
 
 #include <stdio.h>
 
-#define DPI_MAGIC "\211arcDPI\n"
-#define DPI_SUFFIX ".dpi"
-
 /* Fills in the rows and objects. On damage, they are those that came before it. */
 bool dpi_read(struct cursor *cursor, struct contents *contents, struct scratch *scratch);
 

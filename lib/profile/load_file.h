@@ -5,7 +5,7 @@
 #define ARCTALLY_PROFILE_LOAD_FILE_H
 
 #include "profile/input_queue.h"
-#include "profile/load.h"
+#include "profile/load_state.h"
 #include "profile/reader.h"
 
 /* The .gcda files of one folder operand make one row. */

@@ -2,13 +2,14 @@
 #include "profile/object.h"
 
 #include "base/checksum.h"
+#include "base/number.h"
 #include "cli/memory.h"
 #include "counts/packed.h"
 #include "profile/index.h"
 
 #include <string.h>
 
-enum { DAY = 24 * 60 * 60 * 1000 };
+enum { MS_PER_DAY = 24 * 60 * 60 * MS_PER_SECOND };
 
 static const char *without_root(const char *path)
 {
@@ -32,7 +33,7 @@ static int64_t compile_time(uint32_t stamp, int64_t seen)
 {
     if (stamp == 0 || stamp == UINT32_MAX)
         return seen;
-    int64_t latest = count_add(seen, DAY);
+    int64_t latest = count_add(seen, MS_PER_DAY);
     return count_add(latest, -(int64_t)((uint32_t)latest - stamp));
 }
 

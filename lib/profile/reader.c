@@ -152,7 +152,8 @@ static bool read_once(struct reader *reader, const char *path, const char *name,
     *contents = (struct contents){0};
     struct input *input = &contents->input;
     if (bytes.size)
-        *input = (struct input){path, bytes, input_kind_of(bytes), .modified = 1000 * time(NULL)};
+        *input = (struct input){path, bytes, input_kind_of(bytes),
+                                .modified = MS_PER_SECOND * time(NULL)};
     else if (!input_read(input, path, &reader->scratch, fault))
         return false;
     reader->last_size = input->contents.size;

@@ -4,7 +4,7 @@
 #define ARCTALLY_REPORT_COVERAGE_FUNCTION_BRANCHES_H
 
 #include "report/coverage/line_visits.h"
-#include "report/coverage/object_counts.h"
+#include "report/coverage/object_request.h"
 
 /* The items that an object has given to one source so far, in no order. */
 struct gathered {

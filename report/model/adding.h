@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_REPORT_ADDING_H
 #define ARCTALLY_REPORT_ADDING_H
 
-#include "report/model/model.h"
+#include "report/model/records.h"
 
 struct adding {
     struct model *model;

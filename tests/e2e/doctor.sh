@@ -51,7 +51,9 @@ test_sound_program_is_not_run() {
     assert_contains stdout '1 of this build, 0 of another'
     assert_matches stdout 'runs +2,'
     assert_lacks stdout '^note'
-    assert_eq 'arctally-doctor ldconfig' "$(grep -oP 'execve\("[^"]*/\K[^"]*' trace | xargs)"
+    assert_eq 2 "$(count_matches trace 'execve\(')" 'programs run'
+    assert_matches trace 'execve\("[^"]*/ld-linux'
+    assert_eq 2 "$(runs_of app-return_main.gcda)"
 }
 
 # Code that a compiler wrapper, or a build system, left out.
@@ -158,7 +160,7 @@ test_node_with_an_older_library() {
     assert_sound arctally-doctor app
     gcc -shared -fPIC part.c -Wl,--version-script=old.map -o libpart.so
     assert_status 1 ./app
-    assert_problem 'app needs version NEW, which .*libpart.so lacks' arctally-doctor app
+    assert_problem 'too old: .*libpart.so: version .NEW. not found' arctally-doctor app
 }
 
 test_node_with_an_older_processor() {

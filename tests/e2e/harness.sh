@@ -58,3 +58,23 @@ test_poor_system_claims_nfs() {
     assert_eq nfs "$(poor_system nfs stat --file-system --format=%T .)"
     assert_status 1 poor_system nfs stat --file-system missing
 }
+
+test_check_layers() {
+    local folder
+    for folder in lib doctor dump launcher merge mpi plugin report runtime; do
+        cp -r "$ROOT/$folder" .
+    done
+    "$ROOT/scripts/check-layers" .
+    echo '#include "cli/diag.h"' >>lib/format/dyn.c
+    echo '#include "doctor/probe.h"' >>dump/main.c
+    echo '#include "runtime/anything.h"' >>doctor/main.c
+    echo '#include "cli/walk.h"' >>lib/cli/operands.c
+    mkdir lib/new
+    echo >lib/new/file.c
+    assert_status 123 "$ROOT/scripts/check-layers" .
+    assert_contains stdout 'lib/format/ must not include lib/cli/diag.h'
+    assert_contains stdout 'dump/ must not include doctor/probe.h'
+    assert_contains stdout 'doctor/ must not include runtime/anything.h'
+    assert_contains stdout 'and lib/cli/operands.c includes its header'
+    assert_contains stdout 'lib/new/file.c:1: error: its folder has no place'
+}

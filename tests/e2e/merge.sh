@@ -187,7 +187,7 @@ test_foreign_files() {
     assert_matches stderr 'alone.dyn: .*copy a spool whole'
     assert_matches stderr 'default.profraw: .*LLVM'
     assert_matches stderr 'intel.dyn: .*Intel'
-    assert_matches stderr 'text.dpi: .*is text'
+    assert_matches stderr 'text.dpi: .*magic number is not'
     assert_matches stderr 'pipe.dyn: .*not a regular file'
     assert_matches stderr 'huge.dpi: .*limit of 64 GiB'
     assert_matches stderr 'app: .*a program'

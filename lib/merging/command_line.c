@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "merging/options.h"
+#include "merging/command_line.h"
 
 #include "cli/memory.h"
 #include "cli/names.h"
