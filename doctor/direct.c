@@ -33,7 +33,9 @@ struct gcda_check {
     struct cases matching, missing, stale, damaged, read_only, fallbacks;
     struct cases unwritable, lockless, relative;
     const char *network;
-    int64_t runs;
+    /* Other programs may add to an object that they share, but each run adds to all of its own. */
+    int64_t least_runs;
+    const char *least_run_path;
 };
 
 static int target_order(const void *a, const void *b)
@@ -98,13 +100,15 @@ static bool is_of_build(const struct gcda *gcda, const struct instrumented *obje
                                               : gcda->header.stamp == table->stamp);
 }
 
-static void examine_file(struct gcda_check *check, const char *path,
-                         const struct instrumented *object)
+/* Returns how many runs of this build the file holds. */
+static int64_t examine_file(struct gcda_check *check, const char *path,
+                            const struct instrumented *object)
 {
     struct scratch scratch = heap_scratch();
     struct input input;
     struct fault fault = {0};
     struct gcda gcda = {0};
+    int64_t runs = 0;
     if (input_read(&input, path, &scratch, &fault)) {
         struct cursor cursor = cursor_over(input.contents);
         if (!gcda_open(&cursor, &gcda))
@@ -114,13 +118,14 @@ static void examine_file(struct gcda_check *check, const char *path,
         cases_add(&check->damaged, fault_describe(&fault, path));
     } else if (is_of_build(&gcda, object, &scratch)) {
         cases_add(&check->matching, path);
-        check->runs = gcda.summary.runs > check->runs ? gcda.summary.runs : check->runs;
+        runs = gcda.summary.runs;
     } else {
         cases_add(&check->stale, path);
     }
     if (!fault.kind && access(path, W_OK) != 0 && errno != EROFS)
         cases_add(&check->read_only, path);
     scratch_release(&scratch);
+    return runs;
 }
 
 static int is_fallback(const struct dirent *entry)
@@ -183,7 +188,7 @@ static void report_files(const struct gcda_check *check)
     }
     if (check->damaged.count) {
         finding(PROBLEM, "%s", cases_text(&check->damaged));
-        remedy("remove what cannot be read, and repeat the runs; arctally-dump --check lists it");
+        remedy("remove what cannot be read, and repeat the runs");
     }
     if (check->read_only.count) {
         finding(PROBLEM, "%s is not writable, so it gets no more counts",
@@ -191,11 +196,12 @@ static void report_files(const struct gcda_check *check)
         remedy("remove it, or have its owner grant access");
     }
     if (check->missing.count && !check->fallbacks.count) {
-        finding(NOTE,
-                "%s does not exist: the program has not run with these settings, is still running, "
-                "or was killed by SIGKILL",
-                cases_text(&check->missing));
-        remedy("run it to its end; if it gets killed, set ARCTALLY_DIR to a folder");
+        finding(
+            NOTE,
+            "%s does not exist, so GCC and gcov find no profile: a clean has deleted it, or the "
+            "program has not yet run to its end with these settings",
+            cases_text(&check->missing));
+        remedy("run it; or if it ran with a spool, set ARCTALLY_DIR as it was then");
     }
 }
 
@@ -215,15 +221,18 @@ static void advise_on_clusters(const struct program *program, const struct gcda_
 void direct_check(const struct program *program)
 {
     struct targets targets = list_targets(program, false);
-    struct gcda_check check = {0};
+    struct gcda_check check = {.least_runs = INT64_MAX};
     if (!targets.count)
         return;
     heading("Profile: direct mode, one .gcda for each object");
     for (size_t i = 0, first = 0; i < targets.count; i++) {
         const struct target *target = &targets.items[i];
         struct words files = environment_matches(target->path);
+        int64_t runs = 0;
         for (size_t j = 0; j < files.count; j++)
-            examine_file(&check, files.items[j], target->object);
+            runs = count_add(runs, examine_file(&check, files.items[j], target->object));
+        if (runs < check.least_runs)
+            check.least_runs = runs, check.least_run_path = target->path;
         if (!files.count)
             cases_add(&check.missing, target->path);
         if (i + 1 == targets.count || strcmp(target[1].folder, target->folder) != 0) {
@@ -233,8 +242,8 @@ void direct_check(const struct program *program)
     }
     fact("files", "%zu of this build, %zu of another, %zu unreadable, %zu missing",
          check.matching.count, check.stale.count, check.damaged.count, check.missing.count);
-    if (check.matching.count)
-        fact("runs", "%" PRId64 ", in %s", check.runs, cases_text(&check.matching));
+    if (check.matching.count && check.least_run_path)
+        fact("runs", "%" PRId64 ", going by %s", check.least_runs, check.least_run_path);
     report_folders(&check);
     report_files(&check);
     advise_on_clusters(program, &check);

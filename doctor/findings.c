@@ -8,6 +8,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 struct finding {
     enum severity severity;
@@ -64,6 +65,14 @@ void remedy(const char *format, ...)
     va_end(arguments);
 }
 
+void finding_from_message(enum severity severity, const char *message)
+{
+    const char *advice = strrchr(message, ';');
+    finding(severity, "%.*s", (int)(advice ? (size_t)(advice - message) : strlen(message)),
+            message);
+    remedy("%s", advice ? advice + strspn(advice, "; ") : "correct that, and try again");
+}
+
 static size_t print_findings(enum severity severity, const char *label)
 {
     size_t count = 0;
@@ -106,4 +115,13 @@ const char *quoted(const char *word)
     char *copy = xstrdup(path_quote(&scratch, word));
     scratch_release(&scratch);
     return copy;
+}
+
+const char *quoted_spool(const char *path)
+{
+    const char *word = *path == '-' || *path == '@' ? "./" : "";
+    for (const char *pid; (pid = strstr(path, "%p")); path = pid + strlen("%p"))
+        word = xasprintf("%s%s[0-9]*", word,
+                         pid > path ? quoted(xasprintf("%.*s", (int)(pid - path), path)) : "");
+    return xasprintf("%s%s", word, *path ? quoted(path) : "");
 }

@@ -24,6 +24,9 @@ void fact(const char *label, const char *format, ...) PRINTF_LIKE(2, 3);
 void finding(enum severity severity, const char *format, ...) PRINTF_LIKE(2, 3);
 void remedy(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Both at once, from a message that reads "CAUSE; REMEDY". */
+void finding_from_message(enum severity severity, const char *message);
+
 /* Prints the findings. Returns the exit status. */
 int findings_conclude(void);
 
@@ -41,5 +44,8 @@ const char *cases_text(const struct cases *cases);
 
 /* As one word for the shell, in a command that a remedy suggests. */
 const char *quoted(const char *word);
+
+/* The same for a path in which %p stands for any process id. */
+const char *quoted_spool(const char *path);
 
 #endif

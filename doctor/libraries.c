@@ -139,6 +139,17 @@ struct module *program_add(struct program *program, struct image *image)
     return module;
 }
 
+bool program_ignores(const struct program *program, const char *path)
+{
+    for (size_t i = 0; i < program->ignored.count; i++) {
+        char *pattern = xstrdup(program->ignored.items[i]);
+        name_tidy(pattern);
+        if (name_matches_tail(pattern, path, FNM_LEADING_DIR))
+            return true;
+    }
+    return false;
+}
+
 bool program_uses_mpi(const struct program *program)
 {
     for (size_t i = 0; i < program->count; i++)

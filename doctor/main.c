@@ -16,36 +16,43 @@
 #include <unistd.h>
 
 static const char HELP[] =
-    "Usage: arctally-doctor PROGRAM [LIBRARY...]\n"
+    "Usage: arctally-doctor [--ignore=PATTERN]... PROGRAM [LIBRARY...]\n"
     "       arctally-doctor [--compiler=COMMAND]...\n"
     "Says why there is no profile: what is instrumented in PROGRAM and its libraries, where\n"
     "its counts go in this environment, and what is there now. PROGRAM is never run.\n"
     "Name any LIBRARY that it loads with dlopen. With no PROGRAM, checks the installation.\n"
     "\n"
     "      --compiler=COMMAND  check the installation with this compiler or MPI wrapper\n"
+    "      --ignore=PATTERN    pass over these sources, folders or libraries, such as vendored "
+    "code\n"
     "  -h, --help              print this help\n"
     "      --version           print the version\n"
     "\n"
     "As a compute node sees it:\n"
-    "  ARCTALLY_DIR=spool srun -n 1 arctally-doctor ./app\n"
+    "  ARCTALLY_DIR=$PWD/spool srun -n 1 arctally-doctor ./app\n"
     "\n"
     "Exit status: 0 if there is no problem, 1 if there is one, 2 for wrong usage.\n";
 
-enum { OPTION_COMPILER = 256, OPTION_VERSION, GO_ON = -1 };
+enum { OPTION_COMPILER = 256, OPTION_IGNORE, OPTION_VERSION, GO_ON = -1 };
 
 static const struct option OPTIONS[] = {
     {"compiler", required_argument, NULL, OPTION_COMPILER},
+    {"ignore", required_argument, NULL, OPTION_IGNORE},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, OPTION_VERSION},
     {0},
 };
 
 /* Returns GO_ON or an exit status. */
-static int parse(int argc, char **argv, struct words *compilers)
+static int parse(int argc, char **argv, struct words *compilers, struct words *ignored)
 {
     for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
         if (option == OPTION_COMPILER) {
             words_add(compilers, optarg);
+            continue;
+        }
+        if (option == OPTION_IGNORE) {
+            words_add_list(ignored, optarg);
             continue;
         }
         if (option == 'h')
@@ -86,7 +93,7 @@ static void add_file(struct program *program, const char *path)
     program_add(program, image)->is_named = true;
 }
 
-static void check_module(const struct module *module)
+static void check_module(const struct program *program, const struct module *module)
 {
     static const char *const runtimes[] = {[BY_NOBODY] = "not instrumented",
                                            [BY_LIBGCOV] = "linked with libgcov",
@@ -94,7 +101,7 @@ static void check_module(const struct module *module)
     heading("%s: %s, %s", module->image->path, image_machine(module->image),
             runtimes[module->runtime]);
     struct units units = units_read(module->image);
-    sources_check(module, &units);
+    sources_check(program, module, &units);
     if (image_is_native(module->image))
         processor_check(&units);
 }
@@ -115,7 +122,8 @@ static bool check_instrumented(const struct program *program)
     for (size_t i = 0; i < program->count; i++) {
         const struct module *module = program->modules[i];
         has_counters |= module->object_count > 0;
-        if (i && !module->object_count && (module->is_named || !module->is_of_system))
+        if (i && !module->object_count && (module->is_named || !module->is_of_system) &&
+            !program_ignores(program, module->image->path))
             cases_add(&plain, module->image->path);
     }
     const struct module *first = program->modules[0];
@@ -147,9 +155,9 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-static void check_program(char *const *paths)
+static void check_program(char *const *paths, struct words ignored)
 {
-    struct program program = {0};
+    struct program program = {.ignored = ignored};
     allow_many_files();
     do
         add_file(&program, *paths);
@@ -158,8 +166,10 @@ static void check_program(char *const *paths)
         return;
 
     for (size_t i = 0; i < program.count; i++)
-        if (program.modules[i]->is_named || program.modules[i]->runtime != BY_NOBODY)
-            check_module(program.modules[i]);
+        if (program.modules[i]->is_named ||
+            (program.modules[i]->runtime != BY_NOBODY &&
+             !program_ignores(&program, program.modules[i]->image->path)))
+            check_module(&program, program.modules[i]);
     list_libraries(&program);
     bool has_counters = check_instrumented(&program);
     direct_check_names(&program);
@@ -172,12 +182,12 @@ static void check_program(char *const *paths)
 
 int main(int argc, char **argv)
 {
-    struct words compilers = {0};
-    int status = parse(argc, argv, &compilers);
+    struct words compilers = {0}, ignored = {0};
+    int status = parse(argc, argv, &compilers, &ignored);
     if (status != GO_ON)
         return diag_finish(status);
     if (optind < argc)
-        check_program(argv + optind);
+        check_program(argv + optind, ignored);
     else
         installation_check(&compilers);
     return diag_finish(findings_conclude());

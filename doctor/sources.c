@@ -117,11 +117,12 @@ static void report_left_out(const struct module *module, enum language language,
             module->image->path, languages[language].name,
             is_certain ? "" : ", unless it defines only data", cases_text(sources));
     remedy("compile it again with %s, and with -fprofile-generate or --coverage among that "
-           "language's flags",
+           "language's flags; or if it is not yours, pass it over with --ignore=FOLDER",
            languages[language].setting);
 }
 
-static void list_left_out(const struct module *module, const struct units *units)
+static void list_left_out(const struct program *program, const struct module *module,
+                          const struct units *units)
 {
     struct index names = instrumented_names(module);
     struct cases left_out[LANGUAGES] = {{0}};
@@ -132,8 +133,9 @@ static void list_left_out(const struct module *module, const struct units *units
             is_served[unit->language] = true;
             continue;
         }
-        fact(counting_name(BY_NOBODY), "%s", unit->path);
-        if (is_filtered(unit))
+        bool is_ignored = program_ignores(program, unit->path);
+        fact(is_ignored ? "ignored" : counting_name(BY_NOBODY), "%s", unit->path);
+        if (is_ignored || is_filtered(unit))
             continue;
         cases_add(&left_out[unit->language], unit->path);
         has_code[unit->language] |= unit->producer != NULL;
@@ -183,10 +185,11 @@ static void check_compilers(const struct module *module)
     }
 }
 
-void sources_check(const struct module *module, const struct units *units)
+void sources_check(const struct program *program, const struct module *module,
+                   const struct units *units)
 {
     list_instrumented(module, units);
-    list_left_out(module, units);
+    list_left_out(program, module, units);
     if (!units->has_debug_information)
         fact("unknown", "any other sources: %s; name a build with -g to see them",
              image_section_of_type(module->image, SHT_SYMTAB) ? "there is no debug information"

@@ -3,9 +3,10 @@
 #ifndef ARCTALLY_DOCTOR_SOURCES_H
 #define ARCTALLY_DOCTOR_SOURCES_H
 
-#include "doctor/module.h"
+#include "doctor/libraries.h"
 #include "doctor/units.h"
 
-void sources_check(const struct module *module, const struct units *units);
+void sources_check(const struct program *program, const struct module *module,
+                   const struct units *units);
 
 #endif

@@ -2,15 +2,18 @@
 #include "doctor/spool.h"
 
 #include "cli/memory.h"
+#include "cli/names.h"
 #include "cli/number.h"
 #include "cli/walk.h"
-#include "delivery/undelivered.h"
 #include "doctor/environment.h"
 #include "doctor/findings.h"
+#include "doctor/merge_advice.h"
+#include "doctor/ownership.h"
 #include "doctor/probe.h"
 #include "format/dyn.h"
 #include "profile/profile.h"
 #include "profile/reader.h"
+#include "profile/scattered_spools.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,8 +22,8 @@
 struct spool_check {
     const char *spool;
     bool is_writable;
-    struct profile build;     /* The program's objects, with no counts. */
-    struct index stock_paths; /* Of objects from stock GCC, to their checksums. */
+    struct ownership ownership;
+    const char *some_gcda; /* Of the program. */
     struct cases matching, stale, foreign, damaged, unsealed, signalled;
     struct profile runs; /* Only rows: those of the matching files. */
 };
@@ -37,11 +40,6 @@ static void report_probe(const char *spool, const char *existing, struct probe p
         finding(PROBLEM, "files in %s cannot be mapped (%s), so SIGKILL loses a process's counts",
                 spool, strerror(probe.map_error));
         remedy("set ARCTALLY_DIR to a folder on the node's own disk");
-    }
-    if (probe.lock_error) {
-        finding(NOTE, "locks do not work in %s: the program needs none, but a merge in place does",
-                spool);
-        remedy("merge with: arctally-merge -o all.dpi %s", quoted(spool));
     }
     if (probe.network) {
         finding(NOTE, "%s is on %s, so a node that fails loses what it had not yet written back",
@@ -61,42 +59,15 @@ static bool check_place(const char *spool)
         fact("folder", "%s, locks %s, mappings %s", existing == spool ? "writable" : "can be made",
              probe.lock_error ? "do not work" : "work", probe.map_error ? "do not work" : "work");
     report_probe(spool, existing, probe);
-    if (*spool != '/') {
-        finding(NOTE, "%s is relative, so each process takes it from the folder that it starts in",
-                spool);
-        remedy("give the spool's full path");
-    }
     return !probe.write_error;
 }
 
-static void learn_build(struct spool_check *check, const struct module *module)
-{
-    for (size_t i = 0; i < module->object_count; i++) {
-        const struct table *table = &module->objects[i].table;
-        if (!object_knows_compiler(table))
-            continue;
-        struct object object = object_of_table(table, 0);
-        if (module->objects[i].counting == BY_ARCTALLY)
-            profile_add_build(&check->build, &object);
-        else
-            index_add(&check->stock_paths, object.path_hash, table->checksum);
-    }
-}
-
-/* A file is stale if any of its objects is. */
 static struct cases *classify(struct spool_check *check, const struct contents *contents)
 {
-    struct cases *kind = &check->foreign;
-    for (size_t i = 0; i < contents->object_count; i++) {
-        const struct object *object = &contents->objects[i];
-        struct index_search stock = index_search(&check->stock_paths, object->path_hash);
-        bool is_stock = index_next(&stock);
-        if (is_stock ? stock.item == object->table.checksum : !!profile_find(&check->build, object))
-            kind = &check->matching;
-        else if (is_stock || profile_newest(&check->build, object))
-            return &check->stale;
-    }
-    return kind;
+    enum owner owner = ownership_judge(&check->ownership, contents);
+    return owner == OWNER_THIS_BUILD      ? &check->matching
+           : owner == OWNER_ANOTHER_BUILD ? &check->stale
+                                          : &check->foreign;
 }
 
 static const char *describe_process(const struct identity *identity)
@@ -172,20 +143,26 @@ static void check_ranks(struct spool_check *check)
     }
     if (gaps.count) {
         finding(NOTE, "%s has no file from %s", check->spool, cases_text(&gaps));
-        remedy("if it is on each node's own disk, merge with arctally-merge-mpi; if not, see that "
+        remedy("if it is on each node's own disk, merge on all the nodes at once; if not, see that "
                "ARCTALLY_DIR reaches every rank, and that the rank started");
     }
 }
 
-static void report_files(const struct spool_check *check, const struct words *folders)
+static void report_files(const struct spool_check *check)
 {
     if (check->stale.count) {
-        finding(PROBLEM, "%s is from another build of the program", cases_text(&check->stale));
-        remedy("give each build a spool of its own: remove this one, and run the program again");
+        finding(check->matching.count ? NOTE : PROBLEM,
+                "%s is from another build of the program, and counts only for unchanged objects",
+                cases_text(&check->stale));
+        if (check->matching.count && check->is_writable)
+            remedy("drop the counts of the others with: arctally-merge --compact %s",
+                   quoted_spool(check->spool));
+        else
+            remedy("run this build");
     }
     if (check->damaged.count) {
         finding(PROBLEM, "%s", cases_text(&check->damaged));
-        remedy("merge the other files with arctally-merge --skip-corrupt");
+        remedy("remove what cannot be read, and repeat those runs");
     }
     if (check->is_writable && !check->matching.count && !check->stale.count &&
         !check->damaged.count) {
@@ -195,13 +172,31 @@ static void report_files(const struct spool_check *check, const struct words *fo
                 check->spool);
         remedy("run it with this environment; with Open MPI, pass -x ARCTALLY_DIR to mpiexec");
     }
-    struct cases waiting = {0};
-    for (size_t i = 0; check->matching.count && i < folders->count; i++)
-        if (spool_has_undelivered(folders->items[i]))
-            cases_add(&waiting, folders->items[i]);
-    if (waiting.count) {
-        finding(NOTE, "%s has counts that are not in the .gcda files yet", cases_text(&waiting));
-        remedy("add them with: arctally-merge %s", quoted(waiting.first));
+}
+
+static void check_scattering(const struct spool_check *check)
+{
+    const char *here = realpath(check->spool, NULL), *all = "";
+    struct words spools = {0};
+    if (check->some_gcda)
+        spools = spools_of_build_tree(check->some_gcda, name_base(check->spool));
+    struct cases others = {0};
+    for (size_t i = 0; i < spools.count; i++) {
+        all = xasprintf("%s %s", all, quoted(spools.items[i]));
+        if (!here || strcmp(here, spools.items[i]) != 0)
+            cases_add(&others, spools.items[i]);
+    }
+    if (others.count) {
+        finding(PROBLEM,
+                "%s is relative, and programs that started in other folders have made spools of "
+                "their own: %s",
+                check->spool, cases_text(&others));
+        remedy("give ARCTALLY_DIR a full path, and gather what is there with: arctally-merge%s",
+               all);
+    } else {
+        finding(NOTE, "%s is relative, so each process takes it from the folder that it starts in",
+                check->spool);
+        remedy("give the spool's full path");
     }
 }
 
@@ -220,7 +215,11 @@ static void check_spool(struct spool_check *check, const char *origin)
              cases_text(&check->unsealed));
     if (check->matching.count)
         check_ranks(check);
-    report_files(check, &folders);
+    report_files(check);
+    if (check->matching.count || check->stale.count)
+        advise_on_merge(check->spool, &folders);
+    if (*check->spool != '/')
+        check_scattering(check);
 }
 
 void spools_check(const struct program *program)
@@ -234,7 +233,9 @@ void spools_check(const struct program *program)
         for (size_t j = i; j < program->count; j++) {
             const char *spool = environment_spool(program->modules[j], &(const char *){0});
             if (spool && strcmp(spool, check.spool) == 0) {
-                learn_build(&check, program->modules[j]);
+                ownership_add(&check.ownership, program->modules[j]);
+                if (program->modules[j]->object_count)
+                    check.some_gcda = program->modules[j]->objects->table.gcda_path;
                 is_done[j] = true;
             }
         }

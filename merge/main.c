@@ -4,6 +4,7 @@
 #include "merging/inplace.h"
 #include "merging/output.h"
 #include "merging/portable.h"
+#include "profile/scattered_spools.h"
 
 static const char EXAMPLES[] = "  arctally-merge spool\n"
                                "  arctally-merge --portable -o app.dpi .\n"
@@ -18,14 +19,20 @@ static int merge_to_output(const struct options *options)
     return status;
 }
 
+static int merge(const struct options *options)
+{
+    warn_of_scattered_spools(&options->operands);
+    if (options->portable)
+        return portable_merge(options);
+    return options->output ? merge_to_output(options) : inplace_merge(options);
+}
+
 int main(int argc, char **argv)
 {
     struct options options = {.examples = EXAMPLES};
     int status = options_parse(&options, argc, argv);
     if (status == OPTIONS_GO_ON)
-        status = options.portable ? portable_merge(&options)
-                 : options.output ? merge_to_output(&options)
-                                  : inplace_merge(&options);
+        status = merge(&options);
     options_free(&options);
     return diag_finish(status);
 }

@@ -4,6 +4,7 @@
 #include "merging/command_line.h"
 #include "merging/inplace.h"
 #include "mpi/reduce.h"
+#include "profile/scattered_spools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,8 @@ static int merge(struct world world, int argc, char **argv)
     if (status == OPTIONS_GO_ON) {
         if (options.output && !options.policy.threads)
             options.policy.threads = 1;
+        if (!world.rank)
+            warn_of_scattered_spools(&options.operands);
         struct share *shares = shares_agree(world, &options.operands);
         status = options.output ? reduce_to_output(world, &options, shares)
                                 : merge_in_place(world, &options, shares);

@@ -3,6 +3,7 @@
 
 #include "base/writer.h"
 #include "cli/diag.h"
+#include "cli/number.h"
 
 #include <mpi.h>
 #include <stdlib.h>
@@ -16,6 +17,17 @@ enum { BUSY_POLLS = 200, FIRST_PAUSE_NS = 20 * 1000, LONGEST_PAUSE_NS = 1000 * 1
 
 static struct world own;
 
+/* MPICH's mpiexec -pmi-port does not say how many processes it has started. MPICH's library sets
+ * this attribute only if it has reached a launcher. */
+static bool has_missed_pmi_port(void)
+{
+    int has_launcher = 0;
+#ifdef MPICH_VERSION
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, (void *)&(int *){NULL}, &has_launcher);
+#endif
+    return getenv("PMI_PORT") && !has_launcher;
+}
+
 /* Under another MPI's launcher each process is a world of one, and would write a partial sum. */
 static bool check_launcher(void)
 {
@@ -23,7 +35,11 @@ static bool check_launcher(void)
     const char *size = NULL;
     for (size_t i = 0; !size && i < sizeof sizes / sizeof *sizes; i++)
         size = getenv(sizes[i]);
-    if (own.size > 1 || !size || strtol(size, NULL, 10) <= 1)
+    if (has_missed_pmi_port())
+        size = "some";
+    else if (!size || !number_parse(size, 2, INT64_MAX, &(int64_t){0}))
+        size = NULL;
+    if (own.size > 1 || !size)
         return true;
     static char library[MPI_MAX_LIBRARY_VERSION_STRING];
     MPI_Get_library_version(library, &(int){0});

@@ -58,7 +58,7 @@ static const char HELP[] =
     "      --version           print the version\n"
     "\n"
     "Example:\n"
-    "  ARCTALLY_DIR=spool ./app && arctally-report summary spool\n"
+    "  ARCTALLY_DIR=$PWD/spool ./app && arctally-report summary spool\n"
     "  arctally-report coverage --since=origin/main --fail-under=line=80 build\n"
     "\n"
     "Exit status: 0 if done, 1 if not or if a threshold is missed, 2 for wrong usage.\n";

@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 bool name_ends_with(const char *name, const char *suffix)
@@ -17,6 +18,16 @@ bool name_has_tail(const char *path, const char *tail)
         return false;
     size_t start = strlen(path) - strlen(tail);
     return start == 0 || path[start - 1] == '/';
+}
+
+bool name_matches_tail(const char *pattern, const char *path, int flags)
+{
+    for (const char *tail = path; fnmatch(pattern, tail, flags) != 0; tail++) {
+        tail = strchr(tail, '/');
+        if (!tail)
+            return false;
+    }
+    return true;
 }
 
 const char *name_base(const char *path)

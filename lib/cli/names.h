@@ -10,6 +10,9 @@ bool name_ends_with(const char *name, const char *suffix);
 /* Whether `tail` is the path's last components, or all of them. */
 bool name_has_tail(const char *path, const char *tail);
 
+/* Whether a shell pattern matches any such tail. The flags are those of fnmatch. */
+bool name_matches_tail(const char *pattern, const char *path, int flags);
+
 /* What follows the last slash, and what precedes it, or ".". */
 const char *name_base(const char *path);
 char *name_folder(const char *path);

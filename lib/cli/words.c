@@ -22,6 +22,17 @@ void words_add_list(struct words *words, const char *list)
     }
 }
 
+static int text_order(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void words_sort(struct words *words)
+{
+    if (words->count)
+        qsort(words->items, words->count, sizeof *words->items, text_order);
+}
+
 void words_free(struct words *words)
 {
     for (size_t i = 0; i < words->count; i++)

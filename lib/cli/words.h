@@ -16,6 +16,9 @@ void words_add(struct words *words, const char *word);
 /* Adds each part between commas, without its outer blanks. Empty parts are left out. */
 void words_add_list(struct words *words, const char *list);
 
+/* In the order of strcmp. */
+void words_sort(struct words *words);
+
 void words_free(struct words *words);
 
 #endif

@@ -71,6 +71,7 @@ static int plan_file(struct gcda_file *file, void *context)
     int error = 0;
     if (!plan_make(&plan, &delivery->staging, target, file, &worker->memory))
         error = refuse(worker, xstrdup(plan.problem));
+    plan.outcome.is_damaged = gcda_file_is_damaged(file);
     delivery->outcomes[worker->number] = plan.outcome;
     if (!error && worker->may_write && plan.outcome.is_written) {
         error = gcda_file_is_damaged(file) ? set_aside(file) : 0;
@@ -160,7 +161,8 @@ static size_t count_threads(const struct delivery *delivery, size_t wanted)
 
 static void count_outcomes(struct delivery *delivery)
 {
-    delivery->gaining = delivery->missing = delivery->replaced = delivery->restamped = 0;
+    delivery->gaining = delivery->missing = delivery->replaced = delivery->restamped =
+        delivery->damaged = 0;
     for (size_t i = 0; i < delivery->staging.target_count; i++) {
         const struct plan_outcome *outcome = &delivery->outcomes[i];
         const char *path = delivery->staging.targets[i].path;
@@ -168,6 +170,7 @@ static void count_outcomes(struct delivery *delivery)
             delivery->first_gaining = path;
         if (outcome->is_missing && !delivery->missing++)
             delivery->first_missing = path;
+        delivery->damaged += outcome->is_damaged;
         delivery->replaced += outcome->is_replaced;
         delivery->restamped += outcome->is_restamped;
         if (outcome->has_stale)
@@ -221,13 +224,14 @@ bool delivery_plan(struct delivery *delivery)
     return true;
 }
 
-bool delivery_check_access(const struct delivery *delivery)
+char *delivery_find_obstacle(const struct delivery *delivery)
 {
-    for (size_t i = 0; i < delivery->staging.target_count; i++)
-        if (delivery->outcomes[i].is_written &&
-            !destination_check(delivery->staging.targets[i].path, INPUT_GCDA, NULL))
-            return false;
-    return true;
+    char *obstacle = NULL;
+    for (size_t i = 0; !obstacle && i < delivery->staging.target_count; i++)
+        if (delivery->outcomes[i].is_written)
+            obstacle =
+                destination_find_obstacle(delivery->staging.targets[i].path, INPUT_GCDA, NULL);
+    return obstacle;
 }
 
 bool delivery_write(struct delivery *delivery)

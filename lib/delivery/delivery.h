@@ -27,7 +27,7 @@ struct delivery {
     /* The results. The numbers are of .gcda files. */
     struct input_stats stats;
     char *problem; /* Why nothing can be written, apart from the stats. */
-    size_t gaining, missing, replaced, restamped;
+    size_t gaining, missing, replaced, restamped, damaged;
     const char *first_gaining, *first_missing;
     bool found_build_files; /* The operands hold .gcda or .gcno files. */
 
@@ -39,10 +39,11 @@ struct delivery {
 /* Reads the inputs and the .gcda files, and writes nothing. False if there is a problem. */
 bool delivery_plan(struct delivery *delivery);
 
-/* These two give a message when they fail. The first checks that the files can be replaced. */
-bool delivery_check_access(const struct delivery *delivery);
+/* Null if the files can be replaced, and else a malloc'ed message. */
+char *delivery_find_obstacle(const struct delivery *delivery);
 
-/* All that it has written is on the disk when it returns. It brings the numbers up to date. */
+/* All that it has written is on the disk when it returns. It brings the numbers up to date. False,
+ * after a message, on failure. */
 bool delivery_write(struct delivery *delivery);
 
 void delivery_free(struct delivery *delivery);

@@ -55,12 +55,7 @@ char *destination_describe(const char *path, int error)
 
 bool destination_written(const char *path, int error)
 {
-    if (!error)
-        return true;
-    char *message = destination_describe(path, error);
-    diag_error("%s", message);
-    free(message);
-    return false;
+    return destination_is_clear(error ? destination_describe(path, error) : NULL);
 }
 
 /* A folder that is missing had nothing written to it. One that may not be read cannot be synced,
@@ -161,23 +156,29 @@ static bool is_below(const char *path, const char *root)
     return below;
 }
 
-bool destination_check(const char *path, enum input_kind kind, const char *root)
+char *destination_find_obstacle(const char *path, enum input_kind kind, const char *root)
 {
-    if (root && !is_below(path, root)) {
-        diag_error("%s: a symbolic link leads it outside %s; remove the link, or choose another "
-                   "output",
-                   path, root);
-        return false;
-    }
+    if (root && !is_below(path, root))
+        return xasprintf("%s: a symbolic link leads it outside %s; remove the link, or choose "
+                         "another output",
+                         path, root);
     int fd = file_open(path, O_RDWR);
     bool is_foreign = fd == -EISDIR || fd == -ENXIO || (fd >= 0 && !holds_kind(fd, kind));
     if (fd >= 0)
         close(fd);
-    if (is_foreign) {
-        diag_error("%s: this is not a .%s profile, so it is not overwritten; remove it, or choose "
-                   "another output",
-                   path, input_kind_name(kind));
-        return false;
-    }
-    return destination_written(path, fd >= 0 || fd == -ENOENT ? check_folder(path) : -fd);
+    if (is_foreign)
+        return xasprintf("%s: this is not a .%s profile, so it is not overwritten; remove it, or "
+                         "choose another output",
+                         path, input_kind_name(kind));
+    int error = fd >= 0 || fd == -ENOENT ? check_folder(path) : -fd;
+    return error ? destination_describe(path, error) : NULL;
+}
+
+bool destination_is_clear(char *obstacle)
+{
+    bool is_clear = !obstacle;
+    if (obstacle)
+        diag_error("%s", obstacle);
+    free(obstacle);
+    return is_clear;
 }

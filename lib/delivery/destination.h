@@ -16,9 +16,12 @@ enum { WRITING_THREADS = 8 };
 /* Whether it is a regular file that is empty, or starts as one of this kind does. */
 bool destination_holds(const char *path, enum input_kind kind);
 
-/* Whether the file is missing, empty or of this kind, and can be replaced. If `root` is not null,
- * it must lie below that folder, symbolic links followed. Says why not. */
-bool destination_check(const char *path, enum input_kind kind, const char *root);
+/* Null if the file is missing, empty or of this kind, and can be replaced; else a malloc'ed
+ * message. If `root` is not null, the file must lie below that folder, symbolic links followed. */
+char *destination_find_obstacle(const char *path, enum input_kind kind, const char *root);
+
+/* Prints and frees such a message. Returns whether there was none. */
+bool destination_is_clear(char *obstacle);
 
 /* The absolute path, free of links, that the name has or will have once it is made. Malloc'ed. */
 char *destination_resolve(const char *path);

@@ -17,16 +17,6 @@ struct excluder {
     struct scratch scratch;
 };
 
-static bool matches_tail(const char *pattern, const char *path)
-{
-    for (const char *tail = path; fnmatch(pattern, tail, 0) != 0; tail++) {
-        tail = strchr(tail, '/');
-        if (!tail)
-            return false;
-    }
-    return true;
-}
-
 static bool is_excluded(struct excluder *excluder, const char *name, const char *directory,
                         const char *file)
 {
@@ -39,7 +29,7 @@ static bool is_excluded(struct excluder *excluder, const char *name, const char 
     char *path = name_join(*file == '/' ? "" : directory, file);
     name_resolve(path);
     for (size_t i = 0; i < exclusion->files.count; i++)
-        if (matches_tail(exclusion->files.items[i], path) ||
+        if (name_matches_tail(exclusion->files.items[i], path, 0) ||
             strcmp(exclusion->files.items[i], file) == 0)
             excluded = excluder->file_matched[i] = true;
     free(path);

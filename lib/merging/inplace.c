@@ -4,6 +4,7 @@
 #include "cli/memory.h"
 #include "cli/progress.h"
 #include "delivery/delivery.h"
+#include "delivery/destination.h"
 #include "merging/summary.h"
 
 #include <stdlib.h>
@@ -25,7 +26,8 @@ static bool deliver(struct delivery *delivery, const struct options *options)
     }
     if (has_nothing_to_do(delivery))
         return true;
-    if (!input_stats_report(&delivery->stats, &options->policy) || !delivery_check_access(delivery))
+    if (!input_stats_report(&delivery->stats, &options->policy) ||
+        !destination_is_clear(delivery_find_obstacle(delivery)))
         return false;
     if (options->dry_run)
         return true;

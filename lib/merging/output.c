@@ -72,10 +72,12 @@ bool output_check(const struct options *options, const struct load *load)
     const char *output = options->output;
     char *root = destination_resolve(output);
     bool fit = !options->output_is_dpi ||
-               (spares_skipped(output, &skipped) && destination_check(output, INPUT_DPI, NULL));
+               (spares_skipped(output, &skipped) &&
+                destination_is_clear(destination_find_obstacle(output, INPUT_DPI, NULL)));
     for (size_t i = 0; fit && !options->output_is_dpi && i < load->profile.object_count; i++) {
         char *path = tree_path(output, &load->profile.objects[i]);
-        fit = spares_skipped(path, &skipped) && destination_check(path, INPUT_GCDA, root);
+        fit = spares_skipped(path, &skipped) &&
+              destination_is_clear(destination_find_obstacle(path, INPUT_GCDA, root));
         free(path);
     }
     free(root);

@@ -99,16 +99,10 @@ static int path_order(const void *a, const void *b)
     return strcmp(((const struct skipped *)a)->path, ((const struct skipped *)b)->path);
 }
 
-static int text_order(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void report_stale(struct words *stale)
 {
     enum { MOST_NAMED = 20 };
-    if (stale->count)
-        qsort(stale->items, stale->count, sizeof *stale->items, text_order);
+    words_sort(stale);
     for (size_t i = 0; i < stale->count && i < MOST_NAMED; i++)
         diag_warning(
             "%s: stale counts were left out: its source has changed since some of the runs",

@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "cli/parallel.h"
+#include "profile/scattered_spools.h"
 #include "report/coverage/marks.h"
 #include "report/coverage/name_list.h"
 #include "store/file.h"
@@ -162,6 +163,7 @@ bool coverage_read(struct coverage *coverage, const struct coverage_options *opt
                                    .notes = &coverage->notes};
     objects_search(&search);
     search.stats.remapped |= coverage->sources.was_remapped;
+    warn_of_scattered_spools(operands);
     bool is_usable = input_stats_report(&search.stats, &scope->policy);
     input_stats_free(&search.stats);
     if (!is_usable)

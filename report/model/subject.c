@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "format/dyn.h"
+#include "profile/scattered_spools.h"
 #include "report/model/gcno_search.h"
 
 #include <stdlib.h>
@@ -165,6 +166,7 @@ void subject_read(struct subject *subject)
 
 bool subject_report(struct subject *subject)
 {
+    warn_of_scattered_spools(subject->load.operands);
     return input_stats_report(&subject->load.stats, &subject->scope->policy);
 }
 

@@ -268,6 +268,115 @@ test_ranks_that_died_or_left_nothing() {
     assert_lacks stdout 'not in the .gcda files'
 }
 
+# Runs the command that a remedy ends with.
+follow_remedy() { # START-OF-COMMAND [WRAPPER...]
+    "${@:2}" bash -c "$(grep -m 1 -oP "^  remedy: .*: \K$1.*" stdout)"
+}
+
+test_profile_that_was_cleaned_away() {
+    build_app
+    export ARCTALLY_DIR="$PWD/my spool-%p"
+    ./app
+    ./app
+    arctally-merge my*
+    rm ./*.gcda
+    assert_sound arctally-doctor app
+    assert_matches stdout '^note: .*app-return_main.gcda, which does not exist.*a clean has deleted'
+    follow_remedy arctally-merge
+    assert_calls 2000 hot
+    assert_sound arctally-doctor app
+    assert_lacks stdout '^note'
+}
+
+test_remedies_work() {
+    mkdir objects
+    arctally gcc --coverage "$MAIN" -o objects/app
+    export ARCTALLY_DIR=$PWD/spool
+    objects/app
+    echo junk >spool/bad.dyn
+    assert_problem 'bad.dyn: corrupt' arctally-doctor objects/app
+    follow_remedy arctally-merge
+    assert_calls 1000 hot
+
+    rm spool/bad.dyn
+    objects/app
+    assert_sound poor_system locks-fail arctally-doctor objects/app
+    follow_remedy arctally-merge poor_system locks-fail
+    chmod a-w objects
+    assert_sound unprivileged arctally-doctor objects/app
+    follow_remedy arctally-merge unprivileged
+    chmod u+w objects
+
+    ARCTALLY_LABEL=other objects/app
+    arctally-merge -o both.dpi spool
+    arctally-merge both.dpi
+    rm "$(grep -rlaF --include='*.dyn' other spool)"
+    objects/app
+    assert_problem 'a merge of .* would be refused' arctally-doctor objects/app
+    assert_lacks stdout 'remedy: .*arctally-merge'
+}
+
+test_runs_of_another_program() {
+    local program
+    write_sources
+    arctally gcc --coverage -c part.c
+    for program in p q; do
+        echo "int in_c(int); int main(void) { return in_c('$program') == 0; }" >$program.c
+        arctally gcc --coverage $program.c part.o -o $program
+        gcc -c $program.c
+        arctally gcc --coverage $program.o part.o -o plain_$program
+    done
+    ./q
+    assert_sound arctally-doctor p
+    assert_matches stdout "runs +0, going by $PWD/p-p.gcda"
+
+    export ARCTALLY_DIR=$PWD/spool
+    ./q
+    ./plain_q
+    cp q installed
+    for program in p:0 plain_p:0 q:1 plain_q:1 installed:1; do
+        assert_sound arctally-doctor "${program%:*}"
+        assert_contains stdout "${program#*:} of this build, 0 of another"
+    done
+}
+
+test_vendored_code_can_be_ignored() {
+    local pattern
+    mkdir -p deps/lua
+    (cd deps/lua && write_sources && gcc -g -c part.c && g++ -shared -fPIC piece.cc -o libpiece.so)
+    build_app -g deps/lua/part.o -Wl,--no-as-needed "$PWD/deps/lua/libpiece.so"
+    assert_problem 'not instrumented: .*deps/lua/part.c' arctally-doctor app
+    assert_contains stdout 'libpiece.so is not instrumented'
+    assert_problem part.c arctally-doctor --ignore=dep,lu app
+    for pattern in deps ./deps/ 'deps/*' "$PWD/deps/lua" 'part.c,libpiece.*'; do
+        assert_sound arctally-doctor --ignore="$pattern" app
+        assert_matches stdout 'ignored +/.*part.c'
+        assert_lacks stdout 'is not instrumented'
+    done
+}
+
+# As ctest starts each test in its own folder.
+test_scattered_spools() {
+    local folder
+    mkdir -p build/{one,two} other
+    touch CMakeLists.txt {build,other}/CMakeCache.txt
+    export ARCTALLY_DIR=spool
+    for folder in build/one build/two other; do
+        (cd $folder && build_app && ./app)
+    done
+    cd build || return
+    assert_status 1 arctally-merge spool
+    assert_contains stderr 'one/spool: this spool is not among the inputs (2 such in all)'
+    assert_status 0 arctally-merge one/spool
+    assert_contains stderr "$PWD/two/spool: this spool is not among the inputs (1 such in all)"
+    assert_status 0 arctally-report coverage one/spool
+    assert_contains stderr 'not among the inputs'
+    assert_problem 'spools of their own: .*one/spool \(and 1 more' arctally-doctor one/app
+    follow_remedy arctally-merge 2>stderr
+    assert_lacks stderr warning
+    assert_calls 2000 hot
+}
+
 test_mpi_program_without_a_spool() {
     arctally mpicc.mpich --coverage "$DATA/cases/mpi.c" -o app
     assert_sound arctally-doctor app

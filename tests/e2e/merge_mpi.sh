@@ -78,6 +78,20 @@ test_launcher_of_another_mpi() {
     assert_absent out.dpi
 }
 
+# Started so, a process learns its rank from PMI_ID, and is not told how many there are.
+test_pmi_port() {
+    build_app
+    fill_spool a 0 1
+    fill_spool b 2 2
+    mpiexec_mpich -pmi-port -n 1 "$MERGE" -o out.dpi a : -n 1 "$MERGE" -o out.dpi b
+    mpiexec_mpich -pmi-port -n 1 "$MERGE" out.dpi
+    assert_calls 3000 hot
+    rm out.dpi
+    assert_status 1 mpiexec_mpich -pmi-port -n 2 "$BUILD/tests/openmpi/arctally-merge-mpi" -o out.dpi a
+    assert_contains stderr 'finds no other'
+    assert_absent out.dpi
+}
+
 # Two ranks share the first node, and the job never ran on the last.
 test_a_spool_on_each_node() {
     build_app
