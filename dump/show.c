@@ -10,9 +10,9 @@ static const char *trailer_name(const struct contents *contents, const struct fa
 {
     if (fault->kind)
         return NULL;
-    if (contents->trailer == TRAILER_NONE)
+    if (contents->gcda.trailer.state == TRAILER_NONE)
         return "none";
-    return contents->trailer == TRAILER_SEALED ? "sealed" : "outdated";
+    return contents->gcda.trailer.state == TRAILER_SEALED ? "sealed" : "outdated";
 }
 
 static void show_text(const struct show *show, const struct contents *contents)

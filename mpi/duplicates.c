@@ -24,6 +24,7 @@ void duplicates_list_file(struct writer *claims, unsigned rank, const struct con
         writer_signed(claims, row->identity.written);
         writer_signed(claims, row->identity.pid);
         writer_blob(claims, row->members);
+        run_write(claims, &row->tree);
     }
 }
 
@@ -45,6 +46,7 @@ static uint64_t read_claim(struct cursor *cursor, struct contents *contents,
         row->identity.written = cursor_signed(cursor);
         row->identity.pid = cursor_signed(cursor);
         row->members = cursor_blob(cursor);
+        row->tree = run_read(cursor);
     }
     return rank;
 }
@@ -59,7 +61,7 @@ static void replay(struct span claims, struct seen_runs *seen, struct writer *co
         struct contents contents = {0};
         scratch_rewind(&scratch, (struct scratch_mark){0});
         uint64_t rank = read_claim(&cursor, &contents, &scratch);
-        if (!seen_runs_claim(seen, &contents)) {
+        if (!seen_runs_claim(seen, &contents, false)) {
             writer_varint(copies, rank);
             writer_u64(copies, contents.id);
         }
@@ -72,14 +74,40 @@ void duplicates_find(struct span claims, struct writer *copies, struct input_sta
     struct seen_runs seen = seen_runs_start();
     char *tangle = NULL;
     replay(claims, &seen, copies);
-    if (seen_runs_choose(&seen, &tangle))
+    if (seen_runs_choose(&seen, &tangle)) {
         replay(claims, &seen, copies);
+        seen_runs_choose(&seen, &tangle);
+    }
     seen_runs_free(&seen);
     if (tangle) {
         copies->size = 0;
         free(stats->tangle);
         stats->tangle = tangle;
     }
+}
+
+bool duplicates_in_trees(const struct profile *profile)
+{
+    struct scratch scratch = heap_scratch();
+    struct index in_files = {0};
+    bool found = false;
+    for (int of_trees = 0; of_trees <= 1; of_trees++) {
+        for (const struct row *row = profile->rows; row < profile->rows + profile->row_count;
+             row++) {
+            if ((row->id == 0) != of_trees)
+                continue;
+            struct run_list runs = rows_list_runs(row, 1, &scratch);
+            for (size_t i = 0; i < runs.count; i++) {
+                if (row->id)
+                    index_add(&in_files, runs.items[i].id, 0);
+                else
+                    found |= index_has(&in_files, runs.items[i].id);
+            }
+        }
+    }
+    index_free(&in_files);
+    scratch_release(&scratch);
+    return found;
 }
 
 void duplicates_of_rank(struct span copies, unsigned rank, struct index *left_out)

@@ -122,6 +122,10 @@ static enum verdict judge(struct reduction *reduction, struct writer *orders)
         return VERDICT_BUILDS;
     }
     duplicates_find(writer_span(&reduction->claims), orders, &load->stats);
+    if (!orders->size && !load->stats.tangle && duplicates_in_trees(&load->profile))
+        load->stats.tangle = xstrdup("some .gcda files among the inputs hold runs of a spool among "
+                                     "them, which would count twice; leave one of the two out, or "
+                                     "use arctally-merge");
     return orders->size ? VERDICT_COPIES : VERDICT_DONE;
 }
 

@@ -4,7 +4,7 @@
 #include "base/system.h"
 #include "cli/memory.h"
 #include "counts/packed.h"
-#include "counts/repair.h"
+#include "delivery/receipts_writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,25 +19,6 @@ struct application {
     int error;
 };
 
-/* The build's table, less the functions that have their bit set. */
-static struct object without_functions(const struct object *build, struct span left_out,
-                                       struct scratch *scratch)
-{
-    struct table_function *functions =
-        SCRATCH_ARRAY(scratch, struct table_function, build->table.function_count);
-    for (struct table_walk walk = table_walk(&build->table); table_next(&walk);) {
-        uint32_t number = walk.function.number;
-        if (number / 8 >= left_out.size || !(left_out.bytes[number / 8] >> number % 8 & 1))
-            functions[number] = walk.function;
-    }
-    struct writer writer = {.scratch = scratch};
-    table_write(&writer, &build->table, functions);
-    struct cursor cursor = cursor_over(writer_span(&writer));
-    struct table table;
-    table_read(&cursor, &table);
-    return object_of_table(&table, 0);
-}
-
 static struct span counts_of(struct application *application, const struct part *part)
 {
     struct span counts;
@@ -48,38 +29,21 @@ static struct span counts_of(struct application *application, const struct part 
 
 static void add_part(struct application *application, struct object *sum, const struct part *part)
 {
-    const struct object *build = &application->plan->build;
     struct scratch_mark mark = scratch_mark(application->scratch);
-    struct object object = part->build ? *part->build
-                           : part->left_out.size
-                               ? without_functions(build, part->left_out, application->scratch)
-                               : *build;
-    object.summary = part->summary;
-    object.packed = counts_of(application, part);
-    struct cursor cursor = cursor_over(object.packed);
-    if (part->build || packed_check(&cursor, &object.table.shape))
+    struct receipt receipt = {.summary = part->summary, .left_out = part->left_out};
+    struct span counts = counts_of(application, part);
+    struct object object;
+    if (part->build) {
+        object = *part->build;
+        object.summary = part->summary;
+        object.packed = counts;
+    }
+    if (part->build ||
+        receipt_object(&receipt, counts, &application->plan->build, &object, application->scratch))
         sum_add(sum, &object, application->plan->memory);
     else
         application->error = EBADMSG;
     scratch_rewind(application->scratch, mark);
-}
-
-static int64_t less(int64_t a, int64_t b)
-{
-    return count_add(a, b == INT64_MIN ? INT64_MAX : -b);
-}
-
-/* Both are sums that began as the plan's build, so they have one shape. The result is in the
- * scratch. */
-static struct object difference(struct object *whole, struct object *part, struct scratch *scratch)
-{
-    sum_settle(whole);
-    sum_settle(part);
-    struct object rest = *whole;
-    tally_subtract(&rest.tally, &whole->tally, &part->tally, scratch);
-    rest.summary.runs = less(whole->summary.runs, part->summary.runs);
-    rest.summary.sum_max = less(whole->summary.sum_max, part->summary.sum_max);
-    return rest;
 }
 
 static int id_order(const void *left, const void *right)
@@ -119,7 +83,9 @@ static void write_remainder(struct application *application, size_t number)
         add_part(application, &inside, &plan->parts[at - 1]);
 
     struct scratch_mark mark = scratch_mark(application->scratch);
-    struct object rest = difference(&whole, &inside, application->scratch);
+    sum_settle(&whole);
+    sum_settle(&inside);
+    struct object rest = object_less(&whole, &inside, application->scratch);
     struct writer counts = {.scratch = application->scratch};
     packed_write(&counts, &rest.tally);
     struct receipt receipt = {remaining_runs(application, number), rest.summary,
@@ -155,18 +121,16 @@ static void go_through_parts(struct application *application)
     }
 }
 
-/* A top-N value that the file had no room for can come out negative, which the trimming mends. */
 static struct object new_contents(struct application *application, const struct gcda_file *file)
 {
     struct plan *plan = application->plan;
     if (plan->keeps_stored)
         sum_add(&application->added, &file->stored, plan->memory);
     sum_settle(&application->added);
+    sum_settle(&application->removed);
     struct object result = application->added;
-    if (application->removed.tally.words || application->removed.summary.runs) {
-        result = difference(&application->added, &application->removed, application->scratch);
-        repair_trim(&result.table, &result.tally, application->scratch);
-    }
+    if (application->removed.tally.words || application->removed.summary.runs)
+        result = object_less(&result, &application->removed, application->scratch);
     result.table.stamp = plan->build.table.stamp;
     /* Counts may come without a run of their own, but a file with counts has had one. */
     if (result.summary.runs < 1)
@@ -199,6 +163,7 @@ int plan_apply(struct plan *plan, struct gcda_file *file)
         .plan = plan,
         .scratch = &passing,
         .receipts = {.gcda_path = file->replacement.path,
+                     .shape = &plan->build.table.shape,
                      .file_is_from_first_release = plan->receipts.file_is_from_first_release,
                      .block.scratch = lasting},
         .added = sum_start(&plan->build, plan->memory),

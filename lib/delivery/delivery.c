@@ -6,6 +6,7 @@
 #include "delivery/apply.h"
 #include "delivery/destination.h"
 #include "delivery/gather.h"
+#include "delivery/receipts_writer.h"
 
 #include <errno.h>
 #include <stdlib.h>

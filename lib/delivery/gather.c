@@ -47,10 +47,8 @@ static const char *find_own_source(const struct contents *contents, struct scrat
     struct index epochs = {0};
     for (const struct row *row = contents->rows; row < contents->rows + contents->row_count;
          row++) {
-        struct cursor member = cursor_over(row->members);
-        int64_t epoch = row->id ? 0 : run_read(&member).written;
-        if (epoch)
-            index_add(&epochs, (uint64_t)epoch, 0);
+        if (row->tree.written)
+            index_add(&epochs, (uint64_t)row->tree.written, 0);
     }
     const char *found = NULL;
     struct scratch_mark mark = scratch_mark(scratch);

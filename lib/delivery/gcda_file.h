@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_DELIVERY_GCDA_FILE_H
 #define ARCTALLY_DELIVERY_GCDA_FILE_H
 
-#include "delivery/receipts.h"
+#include "profile/receipts.h"
 #include "store/replace.h"
 
 struct gcda_file {

@@ -4,6 +4,7 @@
 #include "cli/memory.h"
 #include "counts/packed.h"
 #include "delivery/gcno_match.h"
+#include "delivery/receipts_writer.h"
 
 #include <stdlib.h>
 

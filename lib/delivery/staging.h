@@ -8,8 +8,8 @@
 #ifndef ARCTALLY_DELIVERY_STAGING_H
 #define ARCTALLY_DELIVERY_STAGING_H
 
-#include "delivery/receipts.h"
 #include "profile/index.h"
+#include "profile/receipts.h"
 #include "profile/sum.h"
 
 #include <pthread.h>

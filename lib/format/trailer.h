@@ -26,7 +26,7 @@ enum trailer_tag {
     /* A random u64 that a file gets when it is made, and keeps. It tells the file from one that was
      * made under the same name after it was deleted. */
     TRAILER_EPOCH = 2,
-    TRAILER_RECEIPTS = 3, /* The runs that merges have added: see delivery/receipts.h. */
+    TRAILER_RECEIPTS = 3, /* The runs that merges have added: see profile/receipts.h. */
     /* The names and graphs of the object's table, so that the file alone can go into a portable
      * profile. gcda_write makes this entry itself. */
     TRAILER_TABLE = 4,

@@ -9,6 +9,7 @@
 #include "delivery/destination.h"
 #include "delivery/gcda_file.h"
 #include "delivery/gcno_match.h"
+#include "delivery/receipts_writer.h"
 #include "merging/prune.h"
 
 #include <errno.h>
@@ -96,7 +97,8 @@ static int replace_gcda(struct gcda_file *file, void *context)
     const char *path = file->replacement.path;
     struct scratch *scratch = file->replacement.scratch;
     struct writer counts = {.scratch = scratch}, entries = {.scratch = scratch};
-    struct receipts_writer receipts = {path, !is_in_build_folder(path, object, scratch),
+    struct receipts_writer receipts = {path, &object->table.shape,
+                                       !is_in_build_folder(path, object, scratch),
                                        .block.scratch = scratch};
     int error = 0;
     if (job->tree->runs.count) {

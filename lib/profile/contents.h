@@ -9,8 +9,8 @@
 
 struct contents {
     struct input input;
-    uint64_t id;                /* A .dyn's own, the checksum of a .dpi, or 0. */
-    enum trailer_state trailer; /* Of a .gcda. */
+    uint64_t id;      /* A .dyn's own, the checksum of a .dpi, or 0. */
+    struct gcda gcda; /* Of a .gcda. */
 
     /* Those of a .dyn or .dpi are packed, and their paths are as stored: see rename.h. */
     struct object *objects;

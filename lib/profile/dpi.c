@@ -50,6 +50,8 @@ static void read_row(struct decoder *decoder, struct cursor *body)
         return;
     if (cursor_left(body))
         row.members = cursor_blob(body);
+    if (cursor_left(body) && !row.id)
+        row.tree = run_read(body);
     if (row.identity.written / NS_PER_MS > decoder->seen)
         decoder->seen = row.identity.written / NS_PER_MS;
     decoder->contents->rows[decoder->contents->row_count++] = row;
@@ -131,8 +133,10 @@ static void write_row(struct writer *writer, const struct row *row)
     writer_signed(writer, row->runs);
     writer_signed(writer, row->work);
     identity_write(writer, &row->identity);
-    if (row->members.size)
+    if (row->members.size || row->tree.id)
         writer_blob(writer, row->members);
+    if (row->tree.id)
+        run_write(writer, &row->tree);
     segment_finish(writer, start);
 }
 

@@ -16,13 +16,16 @@ enum round {
     ROUND_FIRST,
     ROUND_NAMES, /* Looks for new names, and opens no other file. */
     ROUND_IDS,   /* The spool is in use, so an old name may be another file's by now. */
-    ROUND_LAST,
+    ROUND_DPI,
+    ROUND_GCDA,
 };
 
 struct input_queue {
     pthread_mutex_t lock;
     const struct operands *operands;
+    const char *const *suffixes;
     const char *leave_out;
+    bool has_gcda;
     struct seen_runs *seen;
     struct walk *first_walk, *walk;
 
@@ -40,6 +43,7 @@ struct input_queue *input_queue_open(const struct operands *operands, const char
     struct input_queue *queue = xcalloc(1, sizeof *queue);
     pthread_mutex_init(&queue->lock, NULL);
     queue->operands = operands;
+    queue->suffixes = suffixes;
     queue->leave_out = leave_out;
     queue->seen = seen;
     queue->walk = queue->first_walk = walk_open(operands, suffixes, leave_out);
@@ -50,15 +54,19 @@ static enum round round_after(const struct input_queue *queue)
 {
     if (queue->round == ROUND_NONE)
         return ROUND_FIRST;
+    if (queue->round == ROUND_DPI)
+        return ROUND_GCDA;
     if (queue->is_busy && queue->searches < MOST_SEARCHES)
         return ROUND_IDS;
-    return queue->round == ROUND_FIRST && queue->listed.count ? ROUND_NAMES : ROUND_LAST;
+    if (queue->round == ROUND_FIRST && queue->listed.count)
+        return ROUND_NAMES;
+    return queue->postponed_count ? ROUND_DPI : ROUND_GCDA;
 }
 
 bool input_queue_next_round(struct input_queue *queue)
 {
     static const char *const suffixes[] = {DYN_SUFFIX, NULL};
-    if (queue->round == ROUND_LAST)
+    if (queue->round == ROUND_GCDA)
         return false;
     if (queue->walk != queue->first_walk)
         walk_close(queue->walk);
@@ -68,7 +76,9 @@ bool input_queue_next_round(struct input_queue *queue)
     queue->searches++;
     if (queue->round == ROUND_NAMES || queue->round == ROUND_IDS)
         queue->walk = walk_open(queue->operands, suffixes, queue->leave_out);
-    return queue->round != ROUND_LAST || queue->postponed_count;
+    if (queue->round == ROUND_GCDA && queue->has_gcda)
+        queue->walk = walk_open(queue->operands, queue->suffixes, queue->leave_out);
+    return queue->round != ROUND_GCDA || queue->has_gcda;
 }
 
 static bool was_missed(struct input_queue *queue, const struct walk_entry *entry)
@@ -85,16 +95,20 @@ static bool was_missed(struct input_queue *queue, const struct walk_entry *entry
 
 static bool find_next(struct input_queue *queue, struct walk_entry *entry)
 {
-    if (queue->round == ROUND_LAST) {
+    if (queue->round == ROUND_DPI) {
         if (!queue->postponed_count)
             return false;
         *entry = queue->postponed[--queue->postponed_count];
         return true;
     }
     while (walk_next(queue->walk, entry)) {
+        bool is_gcda = name_ends_with(entry->path, ".gcda");
         if (queue->round != ROUND_FIRST) {
-            if (was_missed(queue, entry))
+            if (queue->round == ROUND_GCDA ? is_gcda : was_missed(queue, entry))
                 return true;
+            free(entry->path);
+        } else if (is_gcda) {
+            queue->has_gcda = true;
             free(entry->path);
         } else if (name_ends_with(entry->path, DPI_SUFFIX)) {
             *APPEND(queue->postponed, queue->postponed_count) = *entry;
@@ -136,6 +150,8 @@ void input_queue_close(struct input_queue *queue, bool warn_of_links)
 {
     if (warn_of_links)
         walk_warn_of_links(queue->first_walk);
+    if (queue->walk != queue->first_walk)
+        walk_close(queue->walk);
     walk_close(queue->first_walk);
     pthread_mutex_destroy(&queue->lock);
     index_free(&queue->listed);

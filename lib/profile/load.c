@@ -51,18 +51,18 @@ static void *work(void *item)
 static void add_tree_rows(struct load *load, const struct worker *workers, size_t count)
 {
     struct tree_total *totals = xcalloc(load->operands->count, sizeof *totals);
-    for (const struct worker *worker = workers; worker < workers + count; worker++)
-        for (size_t i = 0; i < worker->loader.tree_count; i++)
-            tree_total_add(&totals[worker->loader.trees[i].operand], &worker->loader.trees[i]);
-
     struct scratch scratch = heap_scratch();
+    for (const struct worker *worker = workers; worker < workers + count; worker++) {
+        for (size_t i = 0; i < worker->loader.tree_count; i++) {
+            struct tree_part *part = &worker->loader.trees[i];
+            struct row row = tree_total_finish(&part->total, &scratch);
+            tree_total_add(&totals[part->operand], &row);
+        }
+    }
     for (size_t i = 0; i < load->operands->count; i++) {
-        if (!totals[i].files)
+        if (!totals[i].has_files)
             continue;
-        struct row row = row_anonymous();
-        row.runs = totals[i].runs;
-        row.work = totals[i].work;
-        row_set_member(&row, totals[i].run, &scratch);
+        struct row row = tree_total_finish(&totals[i], &scratch);
         profile_add_row(&load->profile, &row);
     }
     scratch_release(&scratch);

@@ -4,6 +4,7 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "profile/dpi.h"
+#include "profile/held_runs.h"
 #include "profile/scale.h"
 
 #include <string.h>
@@ -86,6 +87,18 @@ static bool drop_stale_objects(struct loaded_file *file)
     return count > 0;
 }
 
+/* Whether the file has any runs that are not in the sum yet. Only a .gcda that is named as one
+ * comes late enough to be compared with the other inputs. */
+static bool claim(struct loaded_file *file)
+{
+    struct loader *loader = file->loader;
+    if (file->contents.input.kind != INPUT_GCDA)
+        return seen_runs_claim(loader->seen, &file->contents, file->entry->in_folder);
+    bool compares = !loader->load->keeps_overlaps && name_ends_with(file->entry->path, ".gcda");
+    return held_runs_settle(&file->contents, compares ? loader->seen : NULL,
+                            &loader->reader.scratch);
+}
+
 static enum fate judge(struct loaded_file *file)
 {
     struct loader *loader = file->loader;
@@ -102,17 +115,7 @@ static enum fate judge(struct loaded_file *file)
         return fate;
     if (!drop_stale_objects(file))
         return FATE_STALE;
-    return seen_runs_claim(loader->seen, &file->contents) ? FATE_MERGED : FATE_COPY;
-}
-
-void tree_total_add(struct tree_total *total, const struct tree_total *more)
-{
-    total->files += more->files;
-    total->runs = more->runs > total->runs ? more->runs : total->runs;
-    total->work = count_add(total->work, more->work);
-    total->run.id += more->run.id;
-    total->run.seal = (int64_t)((uint64_t)total->run.seal + (uint64_t)more->run.seal);
-    total->run.written = count_combine(COUNTER_FIRST_RUN, total->run.written, more->run.written);
+    return claim(file) ? FATE_MERGED : FATE_COPY;
 }
 
 static void add_to_tree(struct loader *loader, const struct walk_entry *entry,
@@ -120,10 +123,8 @@ static void add_to_tree(struct loader *loader, const struct walk_entry *entry,
 {
     size_t operand = (size_t)(entry->operand - loader->load->operands->items);
     if (!loader->tree_count || loader->trees[loader->tree_count - 1].operand != operand)
-        *APPEND(loader->trees, loader->tree_count) = (struct tree_total){.operand = operand};
-    struct cursor member = cursor_over(row->members);
-    struct tree_total file = {operand, 1, row->runs, row->work, run_read(&member)};
-    tree_total_add(&loader->trees[loader->tree_count - 1], &file);
+        *APPEND(loader->trees, loader->tree_count) = (struct tree_part){.operand = operand};
+    tree_total_add(&loader->trees[loader->tree_count - 1].total, row);
 }
 
 static void add(struct loaded_file *file)

@@ -7,17 +7,13 @@
 #include "profile/input_queue.h"
 #include "profile/load_state.h"
 #include "profile/reader.h"
+#include "profile/tree_total.h"
 
-/* The .gcda files of one folder operand make one row. */
-struct tree_total {
+/* One thread's part of the .gcda files of one operand. */
+struct tree_part {
     size_t operand;
-    size_t files;
-    int64_t runs, work;
-    struct run run;
+    struct tree_total total;
 };
-
-/* The order of the additions makes no difference. */
-void tree_total_add(struct tree_total *total, const struct tree_total *more);
 
 struct loader {
     const struct load *load;
@@ -27,7 +23,7 @@ struct loader {
     struct reader reader;
     struct profile profile;
     struct input_stats stats;
-    struct tree_total *trees;
+    struct tree_part *trees;
     size_t tree_count;
 };
 

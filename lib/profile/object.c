@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "cli/memory.h"
 #include "counts/packed.h"
+#include "counts/repair.h"
 #include "profile/index.h"
 
 #include <string.h>
@@ -196,6 +197,23 @@ void object_unpack(struct object *object, struct scratch *scratch)
     struct cursor packed = cursor_over(object->packed);
     packed_add(&packed, &object->tally, scratch);
     object->packed.size = 0;
+}
+
+static int64_t less(int64_t a, int64_t b)
+{
+    return count_add(a, b == INT64_MIN ? INT64_MAX : -b);
+}
+
+/* A top-N value that a .gcda had no room for can come out negative, which the trimming mends. */
+struct object object_less(const struct object *whole, const struct object *part,
+                          struct scratch *scratch)
+{
+    struct object rest = *whole;
+    tally_subtract(&rest.tally, &whole->tally, &part->tally, scratch);
+    repair_trim(&rest.table, &rest.tally, scratch);
+    rest.summary.runs = less(whole->summary.runs, part->summary.runs);
+    rest.summary.sum_max = less(whole->summary.sum_max, part->summary.sum_max);
+    return rest;
 }
 
 int64_t object_work(const struct object *object)

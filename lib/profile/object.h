@@ -66,6 +66,10 @@ struct object object_without_counts(const struct object *object);
 /* Moves the packed counts into the tally. */
 void object_unpack(struct object *object, struct scratch *scratch);
 
+/* What remains of an object without some of its runs. Both tallies are normal, and of one shape. */
+struct object object_less(const struct object *whole, const struct object *part,
+                          struct scratch *scratch);
+
 /* The sum of the arc counters. */
 int64_t object_work(const struct object *object);
 

@@ -94,21 +94,21 @@ void profile_add_builds(struct profile *builds, const struct profile *other)
         profile_add_build(builds, &other->objects[i]);
 }
 
-static uint64_t compilation_hash(const struct object *object)
+static uint64_t build_hash(const struct object *object)
 {
-    return index_hash_text(name_base(object->table.gcda_path)) + object->table.stamp +
-           ((uint64_t)object->table.checksum << 32);
+    return index_hash_text(name_base(object->table.gcda_path)) + object->table.checksum;
 }
 
+/* The one object of the same build whose full path ends as this one's does, or null. */
 static struct object *full_form_of(const struct profile *profile, const struct index *absolute,
-                                   const struct object *relative)
+                                   const struct object *relative, bool needs_same_stamp)
 {
     struct object *found = NULL;
-    for (struct index_search at = index_search(absolute, compilation_hash(relative));
-         index_next(&at);) {
+    for (struct index_search at = index_search(absolute, build_hash(relative)); index_next(&at);) {
         struct object *object = &profile->objects[at.item];
         if (!name_has_tail(object->table.gcda_path, relative->table.gcda_path) ||
-            !object_same_build(object, relative))
+            !object_same_build(object, relative) ||
+            (needs_same_stamp && object->table.stamp != relative->table.stamp))
             continue;
         if (found)
             return NULL;
@@ -122,11 +122,15 @@ static void join_relative_objects(struct profile *profile)
     struct index absolute = {0};
     for (size_t i = 0; i < profile->object_count; i++)
         if (is_absolute(&profile->objects[i]))
-            index_add(&absolute, compilation_hash(&profile->objects[i]), i);
+            index_add(&absolute, build_hash(&profile->objects[i]), i);
 
     for (size_t i = 0; i < profile->object_count; i++) {
         struct object *object = &profile->objects[i];
-        struct object *full = is_absolute(object) ? NULL : full_form_of(profile, &absolute, object);
+        if (is_absolute(object))
+            continue;
+        struct object *full = full_form_of(profile, &absolute, object, true);
+        if (!full)
+            full = full_form_of(profile, &absolute, object, false);
         if (full) {
             sum_add(full, object, memory_of(profile));
             sum_free(object);

@@ -47,7 +47,7 @@ const char *profile_drop_older_builds(struct profile *profile);
 /* Call it before reading any counts; if any is then changed, add no more.
  *
  * Sorts objects by path and rows by identity. An object from a tree of .gcda files, which has a
- * relative path, joins the one object of the same compilation whose full path ends that way. */
+ * relative path, joins the one object of the same build whose full path ends that way. */
 void profile_settle(struct profile *profile);
 
 void profile_free(struct profile *profile);

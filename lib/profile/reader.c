@@ -39,7 +39,7 @@ static bool decode_gcda(struct reader *reader, const char *name, struct contents
     struct gcda gcda;
     if (!gcda_open(&cursor, &gcda))
         return fault_of_cursor(fault, &cursor);
-    contents->trailer = gcda.trailer.state;
+    contents->gcda = gcda;
     if (gcda.trailer.state == TRAILER_DOUBTFUL)
         return fault_at(fault, gcda.summary_offset,
                         "the number of runs differs from its copy in the trailer");
@@ -52,8 +52,8 @@ static bool decode_gcda(struct reader *reader, const char *name, struct contents
     summarise(contents);
 
     uint64_t epoch = trailer_epoch(gcda.trailer.entries), sum = checksum(contents->input.contents);
-    struct run run = {epoch ? epoch : sum, .written = (int64_t)epoch, .seal = (int64_t)sum};
-    row_set_member(contents->rows, run, &reader->scratch);
+    contents->rows->tree =
+        (struct run){epoch ? epoch : sum, .written = (int64_t)epoch, .seal = (int64_t)sum};
     return true;
 }
 
@@ -129,9 +129,9 @@ static bool decode_dpi(struct reader *reader, struct contents *contents, struct 
     if (!dpi_read(&cursor, contents, &reader->scratch))
         return fault_of_cursor(fault, &cursor);
     /* Runs of which the file says nothing are known by its checksum. */
-    for (size_t i = 0; i < contents->row_count; i++)
-        if (!contents->rows[i].id && !contents->rows[i].members.size)
-            row_set_member(&contents->rows[i], (struct run){.id = contents->id}, &reader->scratch);
+    for (struct row *row = contents->rows; row < contents->rows + contents->row_count; row++)
+        if (!row->id && !row->members.size && !row->tree.id)
+            row->tree.id = contents->id;
     return true;
 }
 

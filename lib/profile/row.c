@@ -34,8 +34,10 @@ static size_t list_runs(const struct row *row, struct run *runs)
         if (runs)
             runs[count] = run;
     }
+    if (runs && row->tree.id)
+        runs[count] = row->tree;
     if (count || !row->id)
-        return count;
+        return count + (row->tree.id != 0);
     if (runs)
         *runs = (struct run){row->id, row->runs, row->identity.written, row->work,
                              row->sealed ? row->identity.pid : 0};
@@ -54,13 +56,6 @@ struct run_list rows_list_runs(const struct row *rows, size_t count, struct scra
     return list;
 }
 
-void row_set_member(struct row *row, struct run run, struct scratch *scratch)
-{
-    struct writer writer = {.scratch = scratch};
-    run_write(&writer, &run);
-    row->members = writer_span(&writer);
-}
-
 int row_compare(const struct row *a, const struct row *b)
 {
     const struct identity *x = &a->identity, *y = &b->identity;
@@ -74,7 +69,9 @@ int row_compare(const struct row *a, const struct row *b)
     for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
         if (orders[i])
             return orders[i];
-    return ORDER(checksum(a->members), checksum(b->members));
+    return a->tree.id != b->tree.id       ? ORDER(a->tree.id, b->tree.id)
+           : a->tree.seal != b->tree.seal ? ORDER(a->tree.seal, b->tree.seal)
+                                          : ORDER(checksum(a->members), checksum(b->members));
 }
 
 const char *row_ending_name(const struct row *row)

@@ -13,16 +13,15 @@ struct row {
     bool sealed;  /* No process was still counting in it, or had been killed. */
     int64_t runs; /* The most that any of its objects had. */
     int64_t work; /* The sum of its arc counters, before any weight or exclusion. */
-    /* Encoded by run_write: the files that went into a compacted .dyn, or the one run that stands
-     * for a tree. Empty for a plain .dyn, which is a run itself. */
+    /* Encoded by run_write: the files that went into a compacted .dyn, or that merges have added to
+     * a tree. Empty for a plain .dyn, which is a run itself. */
     struct span members;
+    /* Stands for what programs have added to a tree themselves. Its id is 0 if that is nothing. */
+    struct run tree;
 };
 
 /* All the runs of these rows, sorted. The scratch is a heap_scratch. */
 struct run_list rows_list_runs(const struct row *rows, size_t count, struct scratch *scratch);
-
-/* Makes `run` the row's one member. */
-void row_set_member(struct row *row, struct run run, struct scratch *scratch);
 
 /* For .gcda files. */
 struct row row_anonymous(void);

@@ -3,8 +3,8 @@
  *
  * A .dyn keeps its id while its counts grow: a process goes on counting, or the next process takes
  * the file over. A `struct run` is one .dyn at one moment, and a later version of it holds all that
- * an earlier one held. The .gcda files of a tree have no such history, so a tree gets an id from
- * its files' epochs, and two of its versions can only be equal or irreconcilable. */
+ * an earlier one held. The .gcda files of a tree have no such history, so a tree is known by
+ * the least of its files' epochs, and two of its versions can only be equal or irreconcilable. */
 #ifndef ARCTALLY_PROFILE_RUNS_H
 #define ARCTALLY_PROFILE_RUNS_H
 

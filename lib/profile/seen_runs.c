@@ -5,6 +5,7 @@
 #include "profile/run_cover.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Stands for all the copies of one .dyn or .dpi. */
 struct seen_file {
@@ -13,6 +14,8 @@ struct seen_file {
     bool is_plain;    /* It is a .dyn that is not compacted, and so it is one run. */
     bool is_left_out; /* Other files were chosen for its runs. */
     bool was_chosen;
+    bool is_found_tree;     /* A .dpi of one tree and nothing else, which a search met. */
+    bool repeats_tree;      /* That tree is among the inputs too. */
     bool was_met, is_added; /* In this reading. */
     bool missed_later;      /* A later copy than the one that was added has turned up. */
 };
@@ -28,22 +31,36 @@ static struct seen_file *find(const struct seen_runs *seen, uint64_t id)
     return index_next(&search) ? &seen->files[search.item] : NULL;
 }
 
-/* Trees of .gcda files are always added, so only rows with an id take part. */
+/* What programs have added to a tree of .gcda files has no id that another input could share. */
 static struct run_list identified_runs(const struct contents *contents, struct scratch *scratch)
 {
     if (contents->input.kind == INPUT_DYN)
         return rows_list_runs(contents->rows, 1, scratch);
-    struct row *rows = xcalloc(contents->row_count, sizeof *rows);
-    size_t count = 0;
-    for (size_t i = 0; i < contents->row_count; i++)
-        if (contents->rows[i].id)
-            rows[count++] = contents->rows[i];
+    struct row *rows = xcalloc(contents->row_count + 1, sizeof *rows);
+    size_t count = contents->row_count;
+    bool has_tree = false, has_other = false;
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = contents->rows[i];
+        has_tree |= rows[i].tree.id != 0;
+        has_other |= rows[i].id || rows[i].members.size;
+        rows[i].tree.id = 0;
+    }
     /* No other file can stand in for one that has more than those runs. */
-    if (count && count < contents->row_count)
+    if (has_tree && has_other)
         rows[count++] = (struct row){.id = contents->id};
     struct run_list runs = rows_list_runs(rows, count, scratch);
     free(rows);
     return runs;
+}
+
+static void keep_tangle(struct seen_runs *seen, char *message)
+{
+    if (seen->tangle && strcmp(seen->tangle, message) < 0) {
+        free(message);
+        return;
+    }
+    free(seen->tangle);
+    seen->tangle = message;
 }
 
 /* Whether this copy of a plain .dyn is as late as any that was seen. */
@@ -51,8 +68,8 @@ static bool is_latest_copy(struct seen_runs *seen, struct seen_file *file, const
                            const char *path)
 {
     struct run *latest = file->runs.items;
-    if (runs_have_diverged(latest, run) && !seen->diverged)
-        seen->diverged = tangle_describe(true, file->path, path);
+    if (runs_have_diverged(latest, run))
+        keep_tangle(seen, tangle_describe(true, file->path, path));
     if (run_compare(run, latest) > 0) {
         file->missed_later |= file->is_added && !file->was_chosen;
         *latest = *run;
@@ -74,37 +91,48 @@ static bool is_covered(const struct seen_runs *seen, struct run_list runs)
     return true;
 }
 
-static bool claim(struct seen_runs *seen, const struct contents *contents)
+static struct seen_file *add_file(struct seen_runs *seen, const struct contents *contents,
+                                  struct run_list runs, bool was_found)
+{
+    bool is_plain = contents->input.kind == INPUT_DYN && !contents->rows->members.size;
+    struct seen_file file = {
+        .runs = runs,
+        .path = scratch_text(&seen->memory, contents->input.path),
+        .is_plain = is_plain,
+        .is_left_out = !is_plain && runs.count && !seen->keeps_overlaps && is_covered(seen, runs),
+        .is_found_tree = was_found && contents->row_count == 1,
+    };
+    for (size_t i = 0; i < contents->row_count; i++)
+        if (contents->rows[i].tree.written)
+            index_add(&seen->by_epoch, (uint64_t)contents->rows[i].tree.written, seen->count);
+    index_add(&seen->by_id, contents->id, seen->count);
+    *APPEND(seen->files, seen->count) = file;
+    return &seen->files[seen->count - 1];
+}
+
+static bool claim(struct seen_runs *seen, const struct contents *contents, bool was_found)
 {
     struct scratch_mark mark = scratch_mark(&seen->memory);
     struct run_list runs = identified_runs(contents, &seen->memory);
-    if (!runs.count)
-        return true;
-    bool is_plain = contents->input.kind == INPUT_DYN && !contents->rows->members.size;
     bool is_wanted = true;
     struct seen_file *file = find(seen, contents->id);
     if (file) {
         is_wanted = !file->is_plain || is_latest_copy(seen, file, runs.items, contents->input.path);
         scratch_rewind(&seen->memory, mark);
     } else {
-        bool is_left_out = !is_plain && !seen->keeps_overlaps && is_covered(seen, runs);
-        const char *path = scratch_text(&seen->memory, contents->input.path);
-        index_add(&seen->by_id, contents->id, seen->count);
-        file = APPEND(seen->files, seen->count);
-        *file = (struct seen_file){runs, path, is_plain, .is_left_out = is_left_out};
+        file = add_file(seen, contents, runs, was_found);
     }
     file->was_met = true;
-    is_wanted = is_wanted && !file->is_added && !file->is_left_out;
+    /* A sum of trees alone counts as often as it is named, like the trees. */
+    is_wanted = is_wanted && !(file->is_added && runs.count) && !file->is_left_out;
     file->is_added |= is_wanted;
     return is_wanted;
 }
 
-bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents)
+bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents, bool was_found)
 {
-    if (!contents->id)
-        return true;
     pthread_mutex_lock(&seen->lock);
-    bool is_wanted = claim(seen, contents);
+    bool is_wanted = claim(seen, contents, was_found);
     pthread_mutex_unlock(&seen->lock);
     return is_wanted;
 }
@@ -118,6 +146,52 @@ bool seen_runs_has(struct seen_runs *seen, uint64_t id)
     return is_added;
 }
 
+static int id_order(const void *id, const void *run)
+{
+    uint64_t a = *(const uint64_t *)id, b = ((const struct run *)run)->id;
+    return (a > b) - (a < b);
+}
+
+const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char **path)
+{
+    pthread_mutex_lock(&seen->lock);
+    for (size_t i = 0; !seen->is_indexed && i < seen->count; i++)
+        for (size_t j = 0; seen->files[i].is_added && j < seen->files[i].runs.count; j++)
+            index_add(&seen->by_run, seen->files[i].runs.items[j].id, i);
+    seen->is_indexed = true;
+    pthread_mutex_unlock(&seen->lock);
+
+    struct index_search search = index_search(&seen->by_run, id);
+    if (!index_next(&search))
+        return NULL;
+    const struct seen_file *file = &seen->files[search.item];
+    *path = file->path;
+    return bsearch(&id, file->runs.items, file->runs.count, sizeof *file->runs.items, id_order);
+}
+
+void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcda_path)
+{
+    pthread_mutex_lock(&seen->lock);
+    for (struct index_search at = index_search(&seen->by_epoch, (uint64_t)epoch);
+         index_next(&at);) {
+        struct seen_file *file = &seen->files[at.item];
+        if (file->is_found_tree)
+            file->repeats_tree = true;
+        else if (file->is_added)
+            keep_tangle(seen, xasprintf("%s was made from %s and others, whose runs would count "
+                                        "twice; leave it out, or delete those .gcda files",
+                                        file->path, gcda_path));
+    }
+    pthread_mutex_unlock(&seen->lock);
+}
+
+void seen_runs_note_tangle(struct seen_runs *seen, char *message)
+{
+    pthread_mutex_lock(&seen->lock);
+    keep_tangle(seen, message);
+    pthread_mutex_unlock(&seen->lock);
+}
+
 /* Returns whether the choice differs from what was added. */
 static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
 {
@@ -126,8 +200,8 @@ static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
         struct seen_file *file = &seen->files[i];
         if (!file->was_met)
             continue;
-        file->is_left_out = !sets[i].is_chosen;
-        differs |= file->is_added != sets[i].is_chosen || file->missed_later;
+        file->is_left_out = !sets[i].is_chosen || file->repeats_tree;
+        differs |= file->is_added == file->is_left_out || file->missed_later;
         /* The latest copy is gone, so whichever is left must do. */
         if (sets[i].is_chosen && !file->is_added && file->is_plain && file->was_chosen)
             *file->runs.items = (struct run){.id = file->runs.items->id};
@@ -138,14 +212,10 @@ static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
 
 bool seen_runs_choose(struct seen_runs *seen, char **tangle)
 {
-    if (seen->diverged) {
-        *tangle = xstrdup(seen->diverged);
-        return false;
-    }
     struct scratch scratch = heap_scratch();
     struct run_set *sets = SCRATCH_ARRAY(&scratch, struct run_set, seen->count);
     for (size_t i = 0; i < seen->count; i++)
-        if (seen->files[i].was_met && !seen->keeps_overlaps)
+        if (seen->files[i].was_met && !seen->files[i].repeats_tree && !seen->keeps_overlaps)
             sets[i].runs = seen->files[i].runs;
     struct tangle found;
     bool differs = false;
@@ -154,6 +224,10 @@ bool seen_runs_choose(struct seen_runs *seen, char **tangle)
     else
         *tangle = tangle_describe(found.has_diverged, seen->files[found.first].path,
                                   seen->files[found.second].path);
+    if (!differs && seen->tangle) {
+        free(*tangle);
+        *tangle = xstrdup(seen->tangle);
+    }
     scratch_release(&scratch);
     return differs;
 }
@@ -162,12 +236,17 @@ void seen_runs_restart(struct seen_runs *seen)
 {
     for (struct seen_file *file = seen->files; file < seen->files + seen->count; file++)
         file->was_met = file->is_added = file->missed_later = false;
+    free(seen->tangle);
+    seen->tangle = NULL;
+    seen->is_indexed = false;
+    index_free(&seen->by_run);
 }
 
 void seen_runs_free(struct seen_runs *seen)
 {
+    seen_runs_restart(seen);
     free(seen->files);
-    free(seen->diverged);
+    index_free(&seen->by_epoch);
     index_free(&seen->by_id);
     scratch_release(&seen->memory);
     *seen = seen_runs_start();

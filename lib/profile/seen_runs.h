@@ -22,13 +22,28 @@ struct seen_runs {
     struct index by_id;
     struct scratch memory;
     bool keeps_overlaps; /* Only copies of one file are left out. The caller may set it. */
-    char *diverged;      /* A message about two copies of a file that have grown apart. */
+    char *tangle;        /* The first reason, in this reading, why no choice can be right. */
+    /* For the .gcda files: the runs of the added files, and the epochs of the trees in those. */
+    bool is_indexed;
+    struct index by_run, by_epoch;
 };
 
 struct seen_runs seen_runs_start(void);
 
-/* Whether the file is to be added. A .gcda always is. Thread-safe. */
-bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents);
+/* Whether a .dyn or .dpi is to be added. `was_found` means that a search met it, and nobody named
+ * it. Thread-safe. */
+bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents, bool was_found);
+
+/* These three are for the .gcda files, which come after all claims. Thread-safe. */
+
+/* The added version of a run, or null. `path` then becomes that of its file. */
+const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char **path);
+
+/* A .dpi that was made from the .gcda of this epoch repeats that file. */
+void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcda_path);
+
+/* Takes over a malloc'ed message. */
+void seen_runs_note_tangle(struct seen_runs *seen, char *message);
 
 /* Whether a file of this id has been added in this reading. Thread-safe. */
 bool seen_runs_has(struct seen_runs *seen, uint64_t id);

@@ -15,7 +15,6 @@ static void forget_inputs(void *context)
     ranks_clear(&subject->ranks);
     words_free(&subject->gcda_files);
     index_free(&subject->gcda_by_path);
-    subject->own_files = 0;
 }
 
 static void take_input(void *context, const struct contents *contents)
@@ -27,8 +26,6 @@ static void take_input(void *context, const struct contents *contents)
     if (contents->input.kind == INPUT_GCDA && contents->object_count) {
         index_add(&subject->gcda_by_path, contents->objects->path_hash, subject->gcda_files.count);
         words_add(&subject->gcda_files, contents->input.path);
-    } else {
-        subject->own_files++;
     }
     pthread_mutex_unlock(&subject->ranks.lock);
 }
@@ -104,16 +101,6 @@ static void add_note(struct subject *subject, char *note)
     free(note);
 }
 
-/* Threads find them in any order. */
-static const char *first_gcda(const struct subject *subject)
-{
-    const char *first = subject->gcda_files.items[0];
-    for (size_t i = 1; i < subject->gcda_files.count; i++)
-        if (strcmp(subject->gcda_files.items[i], first) < 0)
-            first = subject->gcda_files.items[i];
-    return first;
-}
-
 #define WHAT_IS_LOST "no names, lines, calls or blocks, and their heat is the sum of their counters"
 
 static void note_gaps(struct subject *subject, const struct gaps *gaps)
@@ -129,11 +116,6 @@ static void note_gaps(struct subject *subject, const struct gaps *gaps)
                                     "the functions that changed have " WHAT_IS_LOST
                                     "; run the program again",
                                     gaps->stale, plural(gaps->stale), gaps->stale_gcno));
-    if (subject->own_files && subject->gcda_files.count)
-        add_note(subject,
-                 xasprintf("%s and any other .gcda files were added to .dyn or .dpi files, "
-                           "so what was merged from those counts twice; name only one kind",
-                           first_gcda(subject)));
     size_t count = subject->model.objects_sans_calls;
     if (count && subject->needs & WITH_CALLS)
         add_note(subject,

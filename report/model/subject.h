@@ -34,7 +34,6 @@ struct subject {
     /* Where each .gcda was found, for the sake of the .gcno beside it. Under the ranks' lock. */
     struct words gcda_files;
     struct index gcda_by_path;
-    size_t own_files; /* How many .dyn and .dpi files went in. */
 };
 
 struct subject subject_start(const struct scope *scope, const struct operands *operands,

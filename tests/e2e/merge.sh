@@ -96,6 +96,46 @@ test_fullest_copy_counts() {
     assert_sum 120 spool
 }
 
+# After a merge in place, a build folder has its spool's runs twice.
+test_merged_runs_count_once_in_a_sum() {
+    build_app
+    train first 100
+    arctally-merge spool
+    assert_sum 100 .
+    assert_contains stderr '2 repeated another input'
+    rm sum.dpi
+    ./app 20
+    train first 3
+    rm -r unpacked
+    arctally-merge -o sum.dpi .
+    assert_eq '[123,3]' "$(arctally-dump --json sum.dpi | jq -c '.files[].objects[1] |
+        [(.functions[] | select(.name == "hot").counters.arcs[0]), .runs]')"
+}
+
+test_a_sum_of_gcda_files_remembers_their_runs() {
+    mkdir build
+    (cd build && build_app && SPOOL=../spool train first 100 && arctally-merge ../spool && ./app 20)
+    cp build/*.gcno .
+    arctally-merge -o build build
+    arctally-merge spool
+    assert_calls 120 hot build/app-work.gcda
+    arctally-merge -o build.dpi build
+    assert_sum 120 build.dpi spool
+    arctally-merge --strip=99 build.dpi
+    arctally-merge --strip=99 spool
+    assert_delivered 120
+}
+
+test_a_dpi_beside_its_gcda_files() {
+    mkdir build
+    (cd build && build_app && ./app 100)
+    cp build/*.gcno .
+    arctally-merge -o build/old.dpi build
+    build/app 20
+    assert_sum 120 build
+    assert_refused 1 'build/old.dpi was made from build/app-' -o sum.dpi build/old.dpi build/*.gcda
+}
+
 test_output_is_replaced() {
     three_runs
     arctally-merge -o tree spool

@@ -142,6 +142,8 @@ test_in_place() {
     merge_on 2 spool
     arctally-merge spool
     assert_calls 4000 hot
+    assert_status 1 merge_on 2 -o out.dpi .
+    assert_contains stderr 'would count twice'
 }
 
 test_corrupt_files() {

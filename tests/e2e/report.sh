@@ -158,12 +158,11 @@ test_stock_objects_in_a_spool_use_their_gcno_files() {
     assert_answer "$PWD/stock.c" '.calls[] | select(.callee == "restock") | .callee_file' calls spool
 }
 
-test_a_spool_and_its_merge_together_get_a_note() {
+test_a_spool_and_its_merge_together_count_once() {
     build_shop -ftest-coverage
     into spool ./shop
     arctally-merge -q spool
-    assert_status 0 arctally-report functions .
-    assert_contains stderr 'counts twice'
+    assert_answer "$SHOP_CALLS" "$NAMED_CALLS" functions .
 }
 
 test_selection_is_the_merges() {

@@ -4,7 +4,7 @@
 
 #include "cli/memory.h"
 #include "counts/packed.h"
-#include "delivery/receipts.h"
+#include "profile/receipts.h"
 #include "profile/run_cover.h"
 
 #include <stdlib.h>

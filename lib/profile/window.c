@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "delivery/window.h"
+#include "profile/window.h"
 
 #include "cli/memory.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Reads pieces of a file that may be too large to hold in memory. Pieces that lie near one another
  * cost one system call. */
-#ifndef ARCTALLY_DELIVERY_WINDOW_H
-#define ARCTALLY_DELIVERY_WINDOW_H
+#ifndef ARCTALLY_PROFILE_WINDOW_H
+#define ARCTALLY_PROFILE_WINDOW_H
 
 #include "base/cursor.h"
 

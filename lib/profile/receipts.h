@@ -3,18 +3,22 @@
  *
  * Each receipt names some runs and repeats the counts that came with them, so that a later version
  * of those runs can take their place. The receipts are an entry of the file's trailer. They change
- * in the same rename as the counts, and are moved, copied and deleted with them. Past 64 KiB they
- * lie in an overflow file, NAME.gcda.ID.receipts, which the entry names and which never changes.
- * docs/formats.md has the bytes. Every scratch here is a heap_scratch. */
-#ifndef ARCTALLY_DELIVERY_RECEIPTS_H
-#define ARCTALLY_DELIVERY_RECEIPTS_H
+ * in the same rename as the counts, and are moved, copied and deleted with them. When they grow
+ * large they lie in an overflow file, NAME.gcda.ID.receipts, which the entry names and which never
+ * changes. docs/formats.md has the bytes. Every scratch here is a heap_scratch. */
+#ifndef ARCTALLY_PROFILE_RECEIPTS_H
+#define ARCTALLY_PROFILE_RECEIPTS_H
 
 #include "cli/fault.h"
-#include "delivery/window.h"
 #include "profile/object.h"
 #include "profile/runs.h"
+#include "profile/window.h"
 
+#define RECEIPTS_MAGIC "\211arcRUN\n"
 #define RECEIPTS_SUFFIX ".receipts"
+
+enum { RECEIPTS_VERSION = 1, RECEIPTS_ID_DIGITS = 16 };
+enum { RECEIPTS_FROM_FIRST_RELEASE = 1, RECEIPTS_OVERFLOWED = 2 }; /* The flags of the entry. */
 
 struct receipt {
     struct run_list runs;
@@ -22,7 +26,7 @@ struct receipt {
     struct span left_out; /* A bit for each function that the counts leave out, or nothing. */
 };
 
-/* Reading:
+/* They are read like this, and written by delivery/receipts_writer.h:
  *
  *     struct receipts receipts;
  *     if (receipts_open(&receipts, ...))
@@ -31,7 +35,7 @@ struct receipt {
  */
 struct receipts {
     bool are_present;
-    bool file_is_from_first_release; /* See released_receipts.h. */
+    bool file_is_from_first_release; /* See delivery/released_receipts.h. */
     const char *overflow_path;       /* Or null. */
     struct window window;            /* Shows the packed counts of the receipts. */
 
@@ -57,34 +61,14 @@ bool receipts_next(struct receipts *receipts, struct receipt *receipt, struct ex
 
 void receipts_close(struct receipts *receipts);
 
-/* Writing: receipts_add for each, then receipts_finish, replace the .gcda, and receipts_end. */
-struct receipts_writer {
-    const char *gcda_path;
-    bool drops_overflow; /* Too many receipts are not kept. The entry then says so. */
-    bool file_is_from_first_release;
-    struct writer block; /* Its scratch must not be rewound meanwhile. */
+/* Makes an object of a receipt, whose counts are packed for `build` less the functions that the
+ * receipt leaves out. False if they do not fit. */
+bool receipt_object(const struct receipt *receipt, struct span counts, const struct object *build,
+                    struct object *object, struct scratch *scratch);
 
-    bool has_overflowed;
-    const char *overflow_path; /* Not null once the file has been made. */
-    int fd, error;
-    uint64_t id, size, chain;
-};
+const char *receipts_overflow_path(const char *gcda_path, uint64_t id, struct scratch *scratch);
 
-void receipts_add(struct receipts_writer *writer, const struct receipt *receipt,
-                  struct span counts);
-
-/* Puts any overflow file on the disk, and appends the trailer's entry for a .gcda that is to hold
- * `object`. Returns 0 or an errno value. */
-int receipts_finish(struct receipts_writer *writer, const struct object *object,
-                    struct writer *entries);
-
-/* Always safe. Removes the overflow file, unless a .gcda now names it. */
-void receipts_end(struct receipts_writer *writer, bool is_named);
-
-/* The `left_out` of counts that are laid out for this table. */
-struct span receipt_left_out(const struct table *table, struct scratch *scratch);
-
-/* Removes the overflow files in a folder whose .gcda has been deleted or replaced. */
-void receipts_remove_orphans(const char *folder);
+/* The entry has a checksum over the checksums of the overflow file's segments. This adds one. */
+uint64_t receipts_chain_after(uint64_t chain, struct span segment);
 
 #endif
