@@ -1,23 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # CPython with --enable-optimizations, which trains on 44 modules of its test suite.
+source "$ROOT/tests/harness/sources.bash"
 
 # What the runtime could disturb: signals, threads, fork, exec, descriptors and loaded modules.
 PROCESS_TESTS=(test_{atexit,ctypes,faulthandler,fcntl,fork1,mmap,os,posix,resource,signal}
     test_{thread,threading,threadsignals,wait4})
 LANGUAGE_TESTS=(test_{bytes,class,dict,exceptions,float,gc,generators,json,list,long,math,re,struct})
 
-# Asks for the sources of the system's Debian release, with package lists of its own.
 fetch() {
-    local package apt
+    local package
     package=$(apt-cache depends python3 | awk '$2 ~ /^python3\.[0-9]+$/ { print $2; exit }')
-    apt=(apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$PWD/apt" -o "Dir::Cache=$PWD/apt")
-    mkdir -p apt/partial
-    # shellcheck disable=SC2016 # These are apt's fields.
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
-        sort -u >sources.list
-    "${apt[@]}" update && "${apt[@]}" source --tar-only "$package" &&
-        tar -xf "$package"_*.orig.tar.?z -C source --strip-components=1
+    (cd source && download_source_package "$package")
 }
 
 # Failures are judged by the comparison. GCOV_PREFIX keeps these runs out of the training.
