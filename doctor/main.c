@@ -6,9 +6,11 @@
 #include "doctor/environment.h"
 #include "doctor/findings.h"
 #include "doctor/installation.h"
+#include "doctor/optimised.h"
 #include "doctor/processor.h"
 #include "doctor/sources.h"
 #include "doctor/spool.h"
+#include "portable/fit_record.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -16,12 +18,14 @@
 #include <unistd.h>
 
 static const char HELP[] =
-    "Usage: arctally-doctor [--ignore=PATTERN]... PROGRAM [LIBRARY...]\n"
+    "Usage: arctally-doctor [--ignore=PATTERN]... [--profile=FILE.dpi] PROGRAM [LIBRARY...]\n"
     "       arctally-doctor [--compiler=COMMAND]...\n"
     "Says why there is no profile: what is instrumented in PROGRAM and its libraries, where\n"
     "its counts go in this environment, and what is there now. PROGRAM is never run.\n"
     "Name any LIBRARY that it loads with dlopen. With no PROGRAM, checks the installation.\n"
+    "Of a release build, it says whether it was optimised with a profile.\n"
     "\n"
+    "      --profile=FILE.dpi  check that PROGRAM and each LIBRARY were built with this one\n"
     "      --compiler=COMMAND  check the installation with this compiler or MPI wrapper\n"
     "      --ignore=PATTERN    pass over these sources, folders or libraries, such as vendored "
     "code\n"
@@ -33,18 +37,20 @@ static const char HELP[] =
     "\n"
     "Exit status: 0 if there is no problem, 1 if there is one, 2 for wrong usage.\n";
 
-enum { OPTION_COMPILER = 256, OPTION_IGNORE, OPTION_VERSION, GO_ON = -1 };
+enum { OPTION_COMPILER = 256, OPTION_IGNORE, OPTION_PROFILE, OPTION_VERSION, GO_ON = -1 };
 
 static const struct option OPTIONS[] = {
     {"compiler", required_argument, NULL, OPTION_COMPILER},
     {"ignore", required_argument, NULL, OPTION_IGNORE},
+    {"profile", required_argument, NULL, OPTION_PROFILE},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, OPTION_VERSION},
     {0},
 };
 
 /* Returns GO_ON or an exit status. */
-static int parse(int argc, char **argv, struct words *compilers, struct words *ignored)
+static int parse(int argc, char **argv, struct words *compilers, struct words *ignored,
+                 const char **profile)
 {
     for (int option; (option = getopt_long(argc, argv, ":h", OPTIONS, NULL)) != -1;) {
         if (option == OPTION_COMPILER) {
@@ -53,6 +59,10 @@ static int parse(int argc, char **argv, struct words *compilers, struct words *i
         }
         if (option == OPTION_IGNORE) {
             words_add_list(ignored, optarg);
+            continue;
+        }
+        if (option == OPTION_PROFILE) {
+            *profile = optarg;
             continue;
         }
         if (option == 'h')
@@ -65,6 +75,8 @@ static int parse(int argc, char **argv, struct words *compilers, struct words *i
     }
     if (compilers->count && optind < argc)
         return diag_usage("--compiler checks the installation, and takes no program");
+    if (*profile && optind == argc)
+        return diag_usage("--profile needs a program to compare with");
     return GO_ON;
 }
 
@@ -93,17 +105,26 @@ static void add_file(struct program *program, const char *path)
     program_add(program, image)->is_named = true;
 }
 
-static void check_module(const struct program *program, const struct module *module)
+/* Returns whether it was built with a profile. `profile` is the one that it must be, or null. */
+static bool check_module(const struct program *program, const struct module *module,
+                         const char *profile)
 {
     static const char *const runtimes[] = {[BY_NOBODY] = "not instrumented",
                                            [BY_LIBGCOV] = "linked with libgcov",
                                            [BY_ARCTALLY] = "linked with arctally's runtime"};
-    heading("%s: %s, %s", module->image->path, image_machine(module->image),
-            runtimes[module->runtime]);
     struct units units = units_read(module->image);
-    sources_check(program, module, &units);
+    bool is_optimised = was_built_with_profile(module->image, &units);
+    heading("%s: %s, %s%s", module->image->path, image_machine(module->image),
+            is_optimised ? "built with a profile, " : "", runtimes[module->runtime]);
+    if (is_optimised)
+        optimised_describe(module->image, &units);
+    if (profile)
+        optimised_require(module->image, profile);
+    if (module->runtime != BY_NOBODY || !(is_optimised || profile))
+        sources_check(program, module, &units);
     if (image_is_native(module->image))
         processor_check(&units);
+    return is_optimised;
 }
 
 static void list_libraries(const struct program *program)
@@ -128,9 +149,10 @@ static bool check_instrumented(const struct program *program)
     }
     const struct module *first = program->modules[0];
     if (!has_counters) {
-        finding(PROBLEM, "nothing in %s is instrumented", first->image->path);
+        finding(PROBLEM, "nothing in %s is instrumented, and it was not built with a .dpi",
+                first->image->path);
         remedy("compile and link it with CC='arctally gcc', and with -fprofile-generate or "
-               "--coverage among the flags");
+               "--coverage among the flags to count, or -fprofile-use=FILE.dpi for a release");
         return false;
     }
     if (first->runtime == BY_NOBODY) {
@@ -155,7 +177,7 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-static void check_program(char *const *paths, struct words ignored)
+static void check_program(char *const *paths, struct words ignored, const char *profile)
 {
     struct program program = {.ignored = ignored};
     allow_many_files();
@@ -165,11 +187,16 @@ static void check_program(char *const *paths, struct words ignored)
     if (!program.count)
         return;
 
-    for (size_t i = 0; i < program.count; i++)
-        if (program.modules[i]->is_named ||
-            (program.modules[i]->runtime != BY_NOBODY &&
-             !program_ignores(&program, program.modules[i]->image->path)))
-            check_module(&program, program.modules[i]);
+    bool is_release = profile != NULL, counts = false;
+    for (size_t i = 0; i < program.count; i++) {
+        const struct module *module = program.modules[i];
+        bool is_ours = module->runtime != BY_NOBODY || image_section(module->image, FIT_SECTION);
+        counts |= module->object_count > 0;
+        if (module->is_named || (is_ours && !program_ignores(&program, module->image->path)))
+            is_release |= check_module(&program, module, module->is_named ? profile : NULL);
+    }
+    if (is_release && !counts)
+        return;
     list_libraries(&program);
     bool has_counters = check_instrumented(&program);
     direct_check_names(&program);
@@ -183,11 +210,12 @@ static void check_program(char *const *paths, struct words ignored)
 int main(int argc, char **argv)
 {
     struct words compilers = {0}, ignored = {0};
-    int status = parse(argc, argv, &compilers, &ignored);
+    const char *profile = NULL;
+    int status = parse(argc, argv, &compilers, &ignored, &profile);
     if (status != GO_ON)
         return diag_finish(status);
     if (optind < argc)
-        check_program(argv + optind, ignored);
+        check_program(argv + optind, ignored, profile);
     else
         installation_check(&compilers);
     return diag_finish(findings_conclude());

@@ -2,7 +2,9 @@
 #include "dump/show.h"
 
 #include "cli/memory.h"
+#include "dump/portable.h"
 #include "dump/schema.h"
+#include "profile/dpi.h"
 
 #include <stdlib.h>
 
@@ -15,10 +17,14 @@ static const char *trailer_name(const struct contents *contents, const struct fa
     return contents->gcda.trailer.state == TRAILER_SEALED ? "sealed" : "outdated";
 }
 
-static void show_text(const struct show *show, const struct contents *contents)
+static void show_text(const struct show *show, const struct contents *contents, struct fault *fault)
 {
     const struct input *input = &contents->input;
-    if (input->kind == INPUT_GCDA) {
+    if (dpi_is_portable(input->contents)) {
+        show_portable(show, input, fault);
+    } else if (show->check_only) {
+        return;
+    } else if (input->kind == INPUT_GCDA) {
         text_gcda(input->path, input->contents, &show->style);
     } else if (input->kind == INPUT_GCNO) {
         text_gcno(input->path, input->contents, &show->style);
@@ -30,8 +36,7 @@ static void show_text(const struct show *show, const struct contents *contents)
     }
 }
 
-static void show_json(const struct show *show, const struct contents *contents,
-                      const struct fault *fault)
+static void show_json(const struct show *show, const struct contents *contents, struct fault *fault)
 {
     const struct input *input = &contents->input;
     struct json *json = show->json;
@@ -39,7 +44,9 @@ static void show_json(const struct show *show, const struct contents *contents,
     json_put_text(json, "path", input->path);
     json_put_text(json, "kind", input_kind_name(input->kind));
     enum input_kind kind = show->check_only ? INPUT_FOREIGN : input->kind;
-    if (kind == INPUT_GCDA)
+    if (dpi_is_portable(input->contents))
+        show_portable(show, input, fault);
+    else if (kind == INPUT_GCDA)
         schema_gcda(json, input->path, input->contents, trailer_name(contents, fault));
     else if (kind == INPUT_GCNO)
         schema_gcno(json, input->contents);
@@ -59,17 +66,17 @@ bool show_file(struct show *show, const struct walk_entry *entry)
     const char *path = entry->path;
     struct contents contents;
     struct fault fault = {0};
-    bool whole =
-        reader_read(&show->reader, path, path, entry->operand->contents, &contents, &fault);
+    reader_read(&show->reader, path, path, entry->operand->contents, &contents, &fault);
     if (contents.input.is_missing && walk_may_vanish(entry)) {
         fault_clear(&fault);
         return true;
     }
     if (show->json)
         show_json(show, &contents, &fault);
-    else if (!show->check_only)
-        show_text(show, &contents);
+    else
+        show_text(show, &contents, &fault);
 
+    bool whole = !fault.kind;
     if (!whole) {
         char *message = fault_describe(&fault, path);
         fflush(stdout);

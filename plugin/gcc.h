@@ -82,6 +82,15 @@ inline void silence_notes_warning()
 #endif
 }
 
+inline void silence_statement(gimple *statement)
+{
+#if BUILDING_GCC_MAJOR >= 12
+    suppress_warning(statement);
+#else
+    gimple_set_no_warning(statement, true);
+#endif
+}
+
 /* Applies -fprofile-prefix-map, which came with GCC 12. */
 inline const char *map_profile_path(const char *path)
 {

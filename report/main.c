@@ -4,12 +4,13 @@
  * model/ reads inputs into functions, blocks, calls and ranks. views/ arranges those as sheets of
  * facts and tables, which sheet/ prints. export/ and page/ make the files for other programs.
  * coverage/ reads the same inputs line by line, changes/ narrows that to a patch, and formats/
- * prints it. */
+ * prints it. stale/ compares a committed profile with a build. */
 #include "report/coverage_command.h"
 #include "report/export/callgrind.h"
 #include "report/options.h"
 #include "report/output.h"
 #include "report/sheet/values.h"
+#include "report/stale/view.h"
 #include "report/views/views.h"
 #include "report/watch/watch.h"
 
@@ -17,7 +18,7 @@
 #include <unistd.h>
 
 /* Far below any difference that counts make, and above what rounding does. */
-#define OVERLAP_TOLERANCE 1e-12
+#define SHARE_TOLERANCE 1e-12
 
 static const struct {
     unsigned needs;
@@ -108,7 +109,7 @@ static int show_diff(const struct options *options, struct subject *a, struct su
     double overlap = view_diff(&sheet, a, b);
     int status = print_sheet(options, &sheet);
     sheet_free(&sheet);
-    if (status != STATUS_DONE || overlap + OVERLAP_TOLERANCE >= options->least_overlap)
+    if (status != STATUS_DONE || overlap + SHARE_TOLERANCE >= options->least_overlap)
         return status;
     diag_error("the overlap of %s and %s is %.6g%%, less than --min-overlap=%s", options->inputs[0],
                options->inputs[1], 100 * overlap, options->min_overlap);
@@ -130,16 +131,36 @@ static int report_on_two(const struct options *options, const struct operands *o
     return status;
 }
 
+static int report_staleness(const struct options *options, const struct operands *build)
+{
+    struct fits fits;
+    int status = STATUS_FAILED;
+    if (fits_read(&fits, options->inputs[0], build)) {
+        struct sheet sheet = sheet_start(VIEW_NAMES[VIEW_STALE]);
+        double kept = view_stale(&sheet, &fits);
+        status = print_sheet(options, &sheet);
+        sheet_free(&sheet);
+        if (status == STATUS_DONE && kept + SHARE_TOLERANCE < options->least_kept) {
+            diag_error("%s: %.6g%% of its counts were kept, less than --fail-under=%s; train again",
+                       options->inputs[0], 100 * kept, options->fail_under);
+            status = STATUS_FAILED;
+        }
+    }
+    fits_free(&fits);
+    return status;
+}
+
 static int report(const struct options *options)
 {
-    bool is_diff = options->view == VIEW_DIFF;
+    bool is_diff = options->view == VIEW_DIFF, is_stale = options->view == VIEW_STALE;
     struct operands operands[2] = {0};
     bool is_ready = output_is_allowed(options->output) && output_is_allowed(options->trace);
     for (size_t i = 0; is_ready && i < options->input_count; i++)
-        is_ready = operands_add(&operands[is_diff ? i : 0], options->inputs[i], 1);
+        is_ready = operands_add(&operands[is_diff || is_stale ? i > 0 : 0], options->inputs[i], 1);
 
     int status = !is_ready                        ? STATUS_FAILED
                  : is_diff                        ? report_on_two(options, operands)
+                 : is_stale                       ? report_staleness(options, &operands[1])
                  : options->view == VIEW_COVERAGE ? report_coverage(options, operands)
                  : options->view == VIEW_WATCH    ? watch(options, operands)
                                                   : report_on_one(options, operands);

@@ -8,8 +8,8 @@
 #include <string.h>
 
 const char *const VIEW_NAMES[VIEWS] = {
-    "summary", "functions", "blocks", "calls", "ranks",
-    "diff",    "callgrind", "html",   "watch", "coverage",
+    "summary",   "functions", "blocks", "calls",    "ranks", "diff",
+    "callgrind", "html",      "watch",  "coverage", "stale",
 };
 
 static const char HELP[] =
@@ -25,6 +25,7 @@ static const char HELP[] =
     "  calls                   call sites, with the targets of indirect calls\n"
     "  ranks                   work by MPI rank and host, and the functions behind an imbalance\n"
     "  diff A B                the overlap of two profiles, and the functions that differ\n"
+    "  stale FILE.dpi BUILD    how much of a committed profile the build in that folder used\n"
     "  callgrind -o FILE       a file for callgrind_annotate and KCachegrind\n"
     "  html -o FILE            one self-contained page\n"
     "  watch                   the hottest functions of running processes, like top\n"
@@ -50,7 +51,8 @@ static const char HELP[] =
     "      --no-markers        ignore the LCOV_EXCL_* and GCOVR_EXCL_* marks in the sources\n"
     "      --since=REV         only the lines that changed since the git revision REV\n"
     "      --patch=FILE        only the lines that this unified diff adds; - is standard input\n"
-    "      --fail-under=LIST   fail below these percentages, such as line=80,branch=60\n"
+    "      --fail-under=LIST   fail below these percentages, such as line=80,branch=60;\n"
+    "                          for stale, below this percentage of counts kept\n"
     "\n"
     "Input:\n"
     "      --gcno-dir=DIR      look for .gcno files below DIR too\n" POLICY_HELP "\n"
@@ -138,8 +140,9 @@ static unsigned views_of(int option)
     case OPTION_NO_MARKERS:
     case OPTION_SINCE:
     case OPTION_PATCH:
-    case OPTION_FAIL_UNDER:
         return 1U << VIEW_COVERAGE;
+    case OPTION_FAIL_UNDER:
+        return 1U << VIEW_COVERAGE | 1U << VIEW_STALE;
     case OPTION_MIN_OVERLAP:
         return 1U << VIEW_DIFF;
     case OPTION_SOURCES:
@@ -210,9 +213,11 @@ static const char *take_coverage_value(struct options *options, int option, cons
         options->changes.patch = value;
         return *value ? NULL : "a name";
     default:
+        options->fail_under = value;
         return gate_parse(&options->gate, value)
                    ? NULL
-                   : "percentages of line, function, branch or condition, as in line=80,branch=60";
+                   : "a percentage, or percentages of line, function, branch or condition, as in "
+                     "line=80,branch=60";
     }
 }
 
@@ -300,6 +305,19 @@ static int check_coverage(struct options *options)
     return GO_ON;
 }
 
+static int check_stale(struct options *options)
+{
+    if (options->input_count < 2)
+        return diag_usage("stale needs a .dpi, and then the folder that was built with it");
+    if (!options->fail_under)
+        return GO_ON;
+    if (strpbrk(options->fail_under, "=,"))
+        return diag_usage("stale takes one percentage, as in --fail-under=90");
+    struct ratio percent = options->gate.percents[MEASURE_LINES];
+    options->least_kept = (double)percent.numerator / (double)percent.denominator / PERCENT;
+    return GO_ON;
+}
+
 /* `misfits` has, for each view, an option that was given and is not for it. */
 static int check_view(struct options *options, const char *name, const int *misfits)
 {
@@ -307,7 +325,7 @@ static int check_view(struct options *options, const char *name, const int *misf
     if (view == VIEWS)
         return diag_usage(
             "'%s' is not a view; start with one of coverage, summary, functions, blocks, "
-            "calls, ranks, diff, callgrind, html and watch",
+            "calls, ranks, diff, stale, callgrind, html and watch",
             name);
     if (misfits[view])
         return diag_usage("the view %s does not take --%s", name, name_of(misfits[view]));
@@ -317,6 +335,8 @@ static int check_view(struct options *options, const char *name, const int *misf
         return check_coverage(options);
     if (options->style.format > FORMAT_JSON)
         return diag_usage("the view %s takes --format=text, csv or json", name);
+    if (view == VIEW_STALE && check_stale(options) != GO_ON)
+        return STATUS_USAGE;
     if (!options->input_count)
         return diag_usage("no input is named");
     if ((view == VIEW_CALLGRIND || view == VIEW_HTML) && !options->output)

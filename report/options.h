@@ -19,6 +19,7 @@ enum view {
     VIEW_HTML,
     VIEW_WATCH,
     VIEW_COVERAGE,
+    VIEW_STALE,
     VIEWS
 };
 
@@ -45,6 +46,8 @@ struct options {
     struct coverage_options coverage;
     struct change_options changes;
     struct gate gate;
+    const char *fail_under; /* As it was typed, or null. */
+    double least_kept;      /* The same for `stale`, from 0 to 1. */
 };
 
 enum { GO_ON = -1 };

@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "portable/fit_record.h"
 
-enum { FIT_FORMAT = 1 };
+#include "base/checksum.h"
+
+#include <string.h>
+
+static const char FIT_MAGIC[8] = "\x89"
+                                 "arcFIT\1";
 
 static void read_body(struct cursor *body, struct fit_record *record, struct scratch *scratch)
 {
     record->profile_id = cursor_u64(body);
+    record->unit_hash = cursor_u64(body);
     record->exact = cursor_below(body, UINT32_MAX);
     record->matched = cursor_below(body, UINT32_MAX);
     record->estimated = cursor_below(body, UINT32_MAX);
@@ -22,21 +28,30 @@ static void read_body(struct cursor *body, struct fit_record *record, struct scr
     }
 }
 
-bool fit_record_next(struct cursor *section, struct fit_record *record, struct scratch *scratch)
+bool fit_record_find(struct span *bytes, struct fit_record *record, struct scratch *scratch)
 {
-    if (!cursor_left(section))
-        return false;
-    if (cursor_varint(section) != FIT_FORMAT)
-        return cursor_fail(section, "a record is of an unknown format");
-    struct cursor body = cursor_part(section, cursor_count(section));
-    read_body(&body, record, scratch);
-    return cursor_join(section, &body);
+    const uint8_t *end = bytes->bytes + bytes->size, *at;
+    while ((at = memmem(bytes->bytes, bytes->size, FIT_MAGIC, sizeof FIT_MAGIC))) {
+        at += sizeof FIT_MAGIC;
+        *bytes = (struct span){at, (size_t)(end - at)};
+        struct cursor cursor = cursor_over(*bytes);
+        record->checksum = cursor_u64(&cursor);
+        struct span contents = cursor_blob(&cursor);
+        if (cursor.error || checksum(contents) != record->checksum)
+            continue;
+        struct cursor body = cursor_over(contents);
+        read_body(&body, record, scratch);
+        if (!body.error)
+            return true;
+    }
+    return false;
 }
 
 void fit_record_write(struct writer *writer, const struct fit_record *record)
 {
     struct writer body = {.scratch = writer->scratch};
     writer_u64(&body, record->profile_id);
+    writer_u64(&body, record->unit_hash);
     writer_varint(&body, record->exact);
     writer_varint(&body, record->matched);
     writer_varint(&body, record->estimated);
@@ -53,6 +68,7 @@ void fit_record_write(struct writer *writer, const struct fit_record *record)
             writer_varint(&body, use.share);
         last = use;
     }
-    writer_varint(writer, FIT_FORMAT);
+    writer_bytes(writer, FIT_MAGIC, sizeof FIT_MAGIC);
+    writer_u64(writer, checksum(writer_span(&body)));
     writer_blob(writer, writer_span(&body));
 }

@@ -85,10 +85,13 @@ std::string encode_gcda(const std::vector<current_function> &functions, const un
     return bytes_of(file);
 }
 
-std::string encode_fit_record(const unit_fit &fit, uint64_t profile_id, scratch &memory)
+std::string encode_fit_record(const std::vector<current_function> &functions, const unit_fit &fit,
+                              uint64_t profile_id, scratch &memory)
 {
     fit_record record = {};
     record.profile_id = profile_id;
+    for (const current_function &function : functions)
+        record.unit_hash += checksum(span_of(function.name));
     std::vector<fit_use> uses;
     for (const function_fit &function : fit.functions) {
         (function.is_exact()     ? record.exact

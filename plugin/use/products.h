@@ -13,7 +13,8 @@ std::string encode_gcda(const std::vector<current_function> &functions, const un
                         uint32_t gcov_version, scratch &memory);
 
 /* See portable/fit_record.h. */
-std::string encode_fit_record(const unit_fit &fit, uint64_t profile_id, scratch &memory);
+std::string encode_fit_record(const std::vector<current_function> &functions, const unit_fit &fit,
+                              uint64_t profile_id, scratch &memory);
 
 } // namespace arctally
 

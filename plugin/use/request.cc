@@ -53,6 +53,16 @@ const char *requested_gcda_folder()
     return folder;
 }
 
+void hide_profile_folder()
+{
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        cl_decoded_option &option = save_decoded_options[i];
+        if (option.opt_index == OPT_fprofile_use_)
+            option.orig_option_with_args_text = option.canonical_option[0] =
+                concat("-fprofile-use=", lbasename(option.arg), nullptr);
+    }
+}
+
 void add_to_dependencies(const char *path)
 {
     dependency = path;

@@ -14,6 +14,10 @@ const char *requested_profile();
  * variable as the value of -fprofile-use=. */
 const char *requested_gcda_folder();
 
+/* Leaves only the profile's base name among the options that debug information records, so that two
+ * checkouts can give the same objects. */
+void hide_profile_folder();
+
 /* Has -M and its kin list the file, so that make compiles again when it changes. */
 void add_to_dependencies(const char *path);
 

@@ -4,6 +4,7 @@
 #include "plugin/notes_file.h"
 #include "plugin/trees.h"
 #include "plugin/use/products.h"
+#include "plugin/use/quiet.h"
 #include "plugin/use/rehearsal.h"
 #include "plugin/use/request.h"
 
@@ -73,7 +74,7 @@ child_report fit_profile(opt_pass *profile_pass, const std::string &temporary)
         return report;
     }
     report.gcda = encode_gcda(seen.functions, fit, seen.gcov_version, in_use->memory);
-    report.fit_record = encode_fit_record(fit, in_use->file.id, in_use->memory);
+    report.fit_record = encode_fit_record(seen.functions, fit, in_use->file.id, in_use->memory);
     for (size_t i = 0; i < seen.nodes.size(); i++)
         report.changes.push_back(
             {seen.nodes[i], fit.functions[i].portable_id, fit.functions[i].must_stay_apart});
@@ -133,10 +134,11 @@ child_report fit_in_child(opt_pass *profile_pass, const std::string &temporary)
     return report;
 }
 
+/* GCC too passes over a TMPDIR that it cannot write to. */
 std::string temporary_folder()
 {
     const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : P_tmpdir;
+    return folder && access(folder, W_OK | X_OK) == 0 ? folder : P_tmpdir;
 }
 
 /* One temporary file holds first the child's notes and then the counts. GCC adds the suffix. */
@@ -195,8 +197,11 @@ void restore_own_files()
  * object, and as a top-level asm, which reaches the program. */
 void write_fit_record(const std::string &record)
 {
-    const std::string text = "\t.pushsection " FIT_SECTION ",\"\",%progbits\n" +
-                             data_directives(record) + "\t.popsection\n";
+    const std::string owner("arctally", sizeof "arctally"), align = "\t.balign 4\n";
+    const std::string text = "\t.pushsection " FIT_SECTION ",\"\",%note\n" + align + "\t.long " +
+                             std::to_string(owner.size()) + ", " + std::to_string(record.size()) +
+                             ", " + std::to_string(FIT_NOTE_TYPE) + "\n" + data_directives(owner) +
+                             align + data_directives(record) + align + "\t.popsection\n";
     if (flag_generate_lto)
         symtab->finalize_toplevel_asm(build_string(text.size() + 1, text.c_str()));
     if (asm_out_file && !(flag_generate_lto && flag_fat_lto_objects))
@@ -231,6 +236,8 @@ void after_profile_pass(opt_pass *)
         if (change.portable_id)
             change.node->profile_id = int(change.portable_id);
         tree decl = change.node->decl;
+        if (gimple_has_body_p(decl))
+            silence_specialised_calls(DECL_STRUCT_FUNCTION(decl));
         if (change.must_stay_apart && !DECL_DECLARED_INLINE_P(decl) &&
             !DECL_DISREGARD_INLINE_LIMITS(decl))
             DECL_UNINLINABLE(decl) = 1;
@@ -263,6 +270,7 @@ void register_profile_use(const char *plugin_name, const char *path)
     in_use = new profile_use();
     in_use->path = path;
     add_to_dependencies(path);
+    hide_profile_folder();
     register_callback(plugin_name, PLUGIN_START_UNIT, open_profile, nullptr);
     register_pass_info places[] = {
         {new use_pass("*arctally_fit", before_profile_pass), "profile", 1, PASS_POS_INSERT_BEFORE},

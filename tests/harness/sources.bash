@@ -18,15 +18,15 @@ unpacked() {
 
 # Asks for a source package of the system's Debian release, with package lists of its own.
 download_source_package() { # PACKAGE
-    local own=$BUILD/sources/apt apt
-    apt=(apt-get -qq -o "Dir::Etc::SourceList=$own/sources.list" -o Dir::Etc::SourceParts=/dev/null
-        -o "Dir::State::Lists=$own" -o "Dir::Cache=$own")
-    mkdir -p "$own/partial"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/.apt/sources.list"
+        -o Dir::Etc::SourceParts=/dev/null -o "Dir::State::Lists=$PWD/.apt/lists"
+        -o "Dir::Cache=$PWD/.apt")
+    mkdir -p .apt/lists/partial
     # shellcheck disable=SC2016 # These are apt's fields.
     apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Label: Debian' |
-        sort -u >"$own/sources.list"
+        sort -u >.apt/sources.list
     "${apt[@]}" update && "${apt[@]}" source --tar-only "$1" &&
-        tar -xf "$1"_*.orig.tar.?z --strip-components=1 && rm "$1"_*.tar.?z
+        tar -xf "$1"_*.orig.tar.?z --strip-components=1 && rm -r .apt "$1"_*.tar.?z
 }
 
 debian_sources() { # PACKAGE
