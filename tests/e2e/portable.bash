@@ -35,8 +35,8 @@ counts_of() {
     local callee
     for callee in "$@"; do
         awk -v callee="$callee" '
-            /^;; Function/ { name = $3 }
-            /^\{$/ { delete sums[name]; delete guessed[name] } # Only the last listing counts.
+            /^\{$/ { name = previous; delete sums[name]; delete guessed[name] } # The last listing counts.
+            { previous = $0 }
             $2 $3 == "basicblock" { count = $9; is_measured = $10 ~ /precise|adjusted/ }
             $1 == callee { sums[name] += count; guessed[name] += !is_measured }
             END {

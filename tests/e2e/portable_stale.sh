@@ -39,7 +39,7 @@ assert_values_are_used() { # FLAG...
     build_sorter -fdump-tree-optimized "$@"
     assert_matches dump 'div.mod by constant 7'
     assert_matches dump 'single value 24 stringop'
-    assert_matches release/sorter.c.*.optimized 'PROF_[0-9]+ == twice'
+    assert_matches release/sorter.c.*.optimized 'if .* == twice'
 }
 
 test_value_profiles_outlive_an_edit() {

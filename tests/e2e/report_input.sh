@@ -30,7 +30,7 @@ test_corrupt_inputs_follow_the_merges_policy() {
 
 test_a_damaged_or_stale_gcno_is_named() {
     local unnamed='[.functions[] | select(.symbol | not)] | length'
-    build_shop -ftest-coverage
+    build_shop -ftest-coverage -fno-profile-values
     ./shop
     truncate -s -3 stock.gcno
     assert_status 1 arctally-report functions .
@@ -46,7 +46,7 @@ test_a_damaged_or_stale_gcno_is_named() {
 # A .gcno has no checksum, so damage can reach the graphs.
 test_no_byte_of_a_gcno_can_crash_it() {
     local size offset step=7 status
-    build_shop -ftest-coverage
+    build_shop -ftest-coverage -fno-profile-values
     ./shop
     cp stock.gcno whole
     size=$(stat -c %s whole)
