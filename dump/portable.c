@@ -84,7 +84,8 @@ static void put_portable(struct json *json, const struct portable_sum *sum)
     json_close(json);
 }
 
-void show_portable(const struct show *show, const struct input *input, struct fault *fault)
+void show_portable(const struct input *input, struct json *json, const struct text_style *style,
+                   struct fault *fault)
 {
     struct portable_sum sum = {.scratch = heap_scratch()};
     struct portable_file file;
@@ -92,12 +93,12 @@ void show_portable(const struct show *show, const struct input *input, struct fa
     bool is_whole = portable_open(&file, input->contents) && portable_read_all(&file, &sum);
     if (!is_whole) {
         fault_of_cursor(fault, &file.cursor);
-    } else if (show->json && !show->check_only) {
-        put_portable(show->json, &sum);
-    } else if (!show->check_only) {
+    } else if (json) {
+        put_portable(json, &sum);
+    } else if (style) {
         escape_text(stdout, input->path);
         printf(": portable profile %016" PRIx64 "\n", file.id);
-        print_portable(&sum, show->style.contents);
+        print_portable(&sum, style->contents);
     }
     portable_sum_free(&sum);
 }

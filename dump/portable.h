@@ -3,10 +3,14 @@
 #ifndef ARCTALLY_DUMP_PORTABLE_H
 #define ARCTALLY_DUMP_PORTABLE_H
 
-#include "dump/show.h"
+#include "cli/input.h"
+#include "cli/json.h"
+#include "print/text.h"
 
-/* With JSON, it writes members of an open object. It replaces the fault, with none if the file is
+/* Writes members of an open object to `json`, or else text in `style`, or with neither only
+ * validates. It replaces the fault, with none if the file is
  * whole. */
-void show_portable(const struct show *show, const struct input *input, struct fault *fault);
+void show_portable(const struct input *input, struct json *json, const struct text_style *style,
+                   struct fault *fault);
 
 #endif

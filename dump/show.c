@@ -21,7 +21,7 @@ static void show_text(const struct show *show, const struct contents *contents, 
 {
     const struct input *input = &contents->input;
     if (dpi_is_portable(input->contents)) {
-        show_portable(show, input, fault);
+        show_portable(input, NULL, show->check_only ? NULL : &show->style, fault);
     } else if (show->check_only) {
         return;
     } else if (input->kind == INPUT_GCDA) {
@@ -45,7 +45,7 @@ static void show_json(const struct show *show, const struct contents *contents, 
     json_put_text(json, "kind", input_kind_name(input->kind));
     enum input_kind kind = show->check_only ? INPUT_FOREIGN : input->kind;
     if (dpi_is_portable(input->contents))
-        show_portable(show, input, fault);
+        show_portable(input, show->check_only ? NULL : json, NULL, fault);
     else if (kind == INPUT_GCDA)
         schema_gcda(json, input->path, input->contents, trailer_name(contents, fault));
     else if (kind == INPUT_GCNO)

@@ -22,8 +22,7 @@ void silence_specialised_calls(function *fun)
     std::set<location_t> originals;
     std::vector<gimple *> constant_calls;
     basic_block block;
-    FOR_EACH_BB_FN(block, fun)
-    {
+    FOR_EACH_BB_FN(block, fun) {
         for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
             tree size = size_argument(gsi_stmt(at));
             if (size && TREE_CODE(size) == INTEGER_CST)

@@ -3,6 +3,7 @@
 source "$ROOT/tests/harness/sources.bash"
 
 # Each is a program, its earlier release and its later one.
+# shellcheck disable=SC2034 # For those who source this.
 PAIRS=(demangler:gcc-11:gcc-12 demangler:gcc-12:binutils zlib:gcc-12:binutils lua:5.2:5.3
     lua:5.3:5.4)
 

@@ -10,7 +10,11 @@ size_t usual_size = 4;
 size_t usual_size = 24;
 #endif
 
-#define MARK(name) __attribute__((noipa)) void name(void) { total++; }
+#define MARK(name)                         \
+    __attribute__((noipa)) void name(void) \
+    {                                      \
+        total++;                           \
+    }
 
 MARK(often)
 MARK(seldom)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A program in several releases: each macro in capitals makes one edit. Of 100000 items, 90000 go
- * to often() and 10000 to seldom(). The functions of marks.c show where GCC thinks the counts are. */
+ * to often() and 10000 to seldom(). The functions of marks.c show where GCC thinks the counts are.
+ */
 #include "marks.h"
 
 #include <string.h>
