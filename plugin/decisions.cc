@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/decisions.h"
 
+#include "plugin/source_text.h"
 #include "plugin/trees.h"
 #include "plugin/written.h"
 
@@ -17,6 +18,11 @@ struct judged_test {
 /* The tests at each location, of each function. An inlined copy keeps both. */
 std::map<std::pair<location_t, unsigned>, std::vector<judged_test>> judged_tests;
 
+location_t place_of(gimple *statement)
+{
+    return LOCATION_LOCUS(gimple_location(statement));
+}
+
 gimple *test_ending(basic_block block)
 {
     gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
@@ -29,7 +35,7 @@ location_t first_location(basic_block block)
     for (int steps = 0; steps < 2; steps++) {
         for (gimple *statement : statements_of(block))
             if (gimple_has_location(statement) && !is_gimple_debug(statement))
-                return LOCATION_LOCUS(gimple_location(statement));
+                return place_of(statement);
         if (!single_succ_p(block) || single_succ(block)->index == EXIT_BLOCK)
             break;
         block = single_succ(block);
@@ -43,20 +49,22 @@ location_t arm_start(basic_block block, bool is_true)
     return first_location(EDGE_SUCC(block, is_first_true != is_true)->dest);
 }
 
-/* GCC puts a test at the operator before it, which may end the line above. Where the tested value
- * is computed further down, that is the line of the condition. */
-uint32_t line_of_condition(gimple *test, const expanded_location &place)
+/* GCC puts a test at an operator beside its condition, which may be on another line: at the `?`
+ * that follows, or at the `&&` or `||` that comes before. Where `a && b` is used as a value, the
+ * tests of both sides are at the operator. */
+uint32_t line_of_condition(location_t place, bool is_first_of_several)
 {
-    int line = place.line;
-    tree value = is_a<gcond *>(test) ? gimple_cond_lhs(test) : NULL_TREE;
-    while (value && is_temporary(value) && gimple_code(SSA_NAME_DEF_STMT(value)) != GIMPLE_PHI) {
-        gimple *source = SSA_NAME_DEF_STMT(value);
-        const expanded_location found = expand_location(gimple_location(source));
-        if (found.file == place.file && found.line >= place.line)
-            line = found.line;
-        value = is_gimple_assign(source) ? gimple_assign_rhs1(source) : NULL_TREE;
-    }
-    return static_cast<uint32_t>(line);
+    const int line = expand_location(place).line, first = expand_location(get_start(place)).line;
+    if (first == expand_location(get_finish(place)).line || from_macro_expansion_at(place))
+        return line;
+    const char *text = source_text_at(place);
+    const bool is_logical = starts_with(text, "&&") || starts_with(text, "||");
+    if (*text == '?' || *text == ':' || (is_logical && is_first_of_several))
+        return first;
+    if (!is_logical)
+        return line;
+    text += 2 + strspn(text + 2, " \t\r");
+    return line + (!*text || starts_with(text, "//"));
 }
 
 /* The function in which a statement was written. Instantiations are different functions. */
@@ -75,8 +83,7 @@ unsigned origin_of(gimple *statement, function *fun)
 /* The nth copy of the tests at a location is taken to be of the nth that was written there. */
 const judged_test *find_judged(gimple *test, function *fun, unsigned &copies)
 {
-    const auto found =
-        judged_tests.find({LOCATION_LOCUS(gimple_location(test)), origin_of(test, fun)});
+    const auto found = judged_tests.find({place_of(test), origin_of(test, fun)});
     if (found == judged_tests.end())
         return nullptr;
     std::vector<const judged_test *> written;
@@ -127,22 +134,23 @@ std::vector<uint32_t> outcomes_of_switch(gswitch *test, const judged_test &judge
     return outcomes;
 }
 
-/* The index of the line among those of its block. The nearest serves if the block lacks it. */
-bool find_line(const noted_function &noted, const surveyed_decision &surveyed, size_t &next,
-               decision &encoded)
+/* The one of the block's lines that is nearest to the decision's gives the file. The decision stays
+ * on that line unless the function has code on its own. */
+bool find_line(const noted_function &noted, const std::set<uint32_t> &code_lines,
+               const surveyed_decision &surveyed, size_t &next, decision &encoded)
 {
     while (next < noted.lines.size() && noted.lines[next].block < surveyed.block)
         next++;
-    uint32_t least = UINT32_MAX;
+    int32_t nearest = INT32_MAX;
     for (size_t i = next; i < noted.lines.size() && noted.lines[i].block == surveyed.block; i++) {
-        const uint32_t line = noted.lines[i].line;
-        const uint32_t distance = std::max(line, surveyed.line) - std::min(line, surveyed.line);
-        if (distance <= least) {
-            least = distance;
+        const int32_t step = static_cast<int32_t>(surveyed.line - noted.lines[i].line);
+        if (std::abs(step) <= std::abs(nearest)) {
+            nearest = step;
             encoded.line_index = static_cast<uint32_t>(i - next);
         }
     }
-    return least != UINT32_MAX;
+    encoded.line_step = code_lines.count(surveyed.line) ? nearest : 0;
+    return nearest != INT32_MAX;
 }
 
 } // namespace
@@ -151,28 +159,38 @@ void judge_tests(function *fun)
 {
     if (!knows_written_tests())
         return;
-    std::map<std::pair<uint32_t, uint32_t>, uint32_t> ordinals;
+    note_constant_function(fun);
+    std::vector<gimple *> tests;
+    std::map<location_t, std::vector<gimple *>> tests_at;
     basic_block block;
     FOR_EACH_BB_FN(block, fun) {
-        gimple *test = test_ending(block);
-        if (!test)
-            continue;
-        const expanded_location place = expand_location(gimple_location(test));
+        if (gimple *test = test_ending(block)) {
+            tests.push_back(test);
+            tests_at[place_of(test)].push_back(test);
+        }
+    }
+    std::map<std::pair<int, int>, uint32_t> ordinals;
+    for (gimple *test : tests) {
+        const expanded_location place = expand_location(place_of(test));
+        const std::vector<gimple *> &here = tests_at[place_of(test)];
         judged_test judged = {test,
                               is_written(test, fun),
-                              line_of_condition(test, place),
+                              0,
                               uint32_t(place.column),
                               0,
                               UNKNOWN_LOCATION,
                               UNKNOWN_LOCATION};
-        if (judged.is_written)
-            judged.ordinal = ordinals[{judged.line, judged.column}]++;
+        if (judged.is_written) {
+            judged.ordinal = ordinals[{place.line, place.column}]++;
+            judged.line =
+                line_of_condition(gimple_location(test), here.size() > 1 && here[0] == test);
+        }
+        block = gimple_bb(test);
         if (is_a<gcond *>(test)) {
             judged.true_start = arm_start(block, true);
             judged.false_start = arm_start(block, false);
         }
-        judged_tests[{LOCATION_LOCUS(gimple_location(test)), origin_of(test, fun)}].push_back(
-            judged);
+        judged_tests[{place_of(test), origin_of(test, fun)}].push_back(judged);
     }
 }
 
@@ -201,15 +219,19 @@ std::string encode_decisions(const std::vector<surveyed_decision> &decisions,
     if (!knows_written_tests())
         return "";
     std::vector<decision> items;
+    std::set<uint32_t> code_lines;
+    for (const source_line &line : noted.lines)
+        code_lines.insert(line.line);
     size_t next_line = 0;
     for (const surveyed_decision &surveyed : decisions) {
         decision item = {surveyed.block,
+                         0,
                          0,
                          surveyed.column,
                          surveyed.ordinal,
                          static_cast<uint32_t>(surveyed.outcomes.size()),
                          const_cast<uint32_t *>(surveyed.outcomes.data())};
-        if (find_line(noted, surveyed, next_line, item))
+        if (find_line(noted, code_lines, surveyed, next_line, item))
             items.push_back(item);
     }
     encoder out;

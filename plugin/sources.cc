@@ -1,21 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/sources.h"
 
+#include "plugin/source_text.h"
+
 namespace arctally {
 namespace {
 
 std::set<std::string> system_headers;
 std::map<std::string, uint32_t> old_checksums;
-
-/* Empty if it cannot be read. A device or a pipe is not read at all. */
-std::string contents_of(const std::string &path, struct stat &status)
-{
-    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
-        return "";
-    std::string bytes(status.st_size, '\0');
-    std::ifstream in(path);
-    return in.read(&bytes[0], status.st_size) ? bytes : "";
-}
 
 std::map<std::string, uint32_t> decode_sources(span entry)
 {
@@ -27,12 +19,12 @@ std::map<std::string, uint32_t> decode_sources(span entry)
     return checksums;
 }
 
+} // namespace
+
 bool builds_for_coverage()
 {
     return flag_test_coverage && !flag_profile_values && !flag_branch_probabilities;
 }
-
-} // namespace
 
 void note_system_header(function *fun)
 {
@@ -53,8 +45,7 @@ std::string encode_sources(const std::multimap<uint32_t, noted_function> &functi
     }
     encoder out;
     for (const std::string &name : names) {
-        struct stat status;
-        const std::string text = system_headers.count(name) ? "" : contents_of(name, status);
+        const std::string text = system_headers.count(name) ? "" : contents_of(name);
         if (text.empty())
             continue;
         writer_string(out.get(), name.c_str());
@@ -86,8 +77,7 @@ void remember_old_sources()
 {
     if (!builds_for_coverage() || !aux_base_name)
         return;
-    struct stat status;
-    const std::string bytes = contents_of(notes_file_path(), status);
+    const std::string bytes = contents_of(notes_file_path());
     gcno notes;
     gcno_open(&notes, span_of(bytes));
     for (gcno_record record; gcno_next(&notes, &record);)
@@ -99,7 +89,9 @@ void remember_old_sources()
 void remove_outdated_counts(const table &head, const std::string &sources)
 {
     struct stat counted, edited;
-    const std::string bytes = builds_for_coverage() ? contents_of(head.gcda_path, counted) : "";
+    if (!builds_for_coverage() || stat(head.gcda_path, &counted) != 0)
+        return;
+    const std::string bytes = contents_of(head.gcda_path);
     cursor start = cursor_over(span_of(bytes));
     gcov_header header;
     /* With another checksum, the next run starts the file afresh anyway. */

@@ -8,6 +8,9 @@
 
 namespace arctally {
 
+/* For coverage alone, and not for PGO. */
+bool builds_for_coverage();
+
 /* Call it for each function. System headers get no checksum. */
 void note_system_header(function *fun);
 

@@ -1,10 +1,29 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/written.h"
 
+#include "plugin/source_text.h"
 #include "plugin/trees.h"
 
 namespace arctally {
 namespace {
+
+/* The inline functions that return a constant, or else the argument of this number. Without
+ * optimisation, a test of `std::is_same<A, B>()` is a call and a branch that goes only one way. */
+std::map<unsigned, unsigned> constant_functions;
+const unsigned no_argument = UINT_MAX;
+
+std::set<unsigned> functions_without_effects;
+
+/* A value that has no name in the source. */
+bool is_temporary(tree value)
+{
+    if (TREE_CODE(value) != SSA_NAME)
+        return false;
+    tree variable = SSA_NAME_VAR(value);
+    /* A range-based `for` is a written loop, with variables of the compiler's. */
+    return !variable || (VAR_P(variable) && DECL_ARTIFICIAL(variable) &&
+                         !starts_with(name_of(variable), "__for_"));
+}
 
 bool starts_with_any(const char *name, std::initializer_list<const char *> starts)
 {
@@ -15,6 +34,9 @@ bool starts_with_any(const char *name, std::initializer_list<const char *> start
 /* What the compiler keeps for itself: guards, flags for virtual bases, a coroutine's state. */
 bool is_bookkeeping(tree value)
 {
+    if (TREE_CODE(value) == SSA_NAME && !SSA_NAME_VAR(value) &&
+        gimple_assign_single_p(SSA_NAME_DEF_STMT(value)))
+        value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
     if (TREE_CODE(value) == ADDR_EXPR || TREE_CODE(value) == COMPONENT_REF)
         value = TREE_OPERAND(value, TREE_CODE(value) == COMPONENT_REF);
     else if (TREE_CODE(value) == SSA_NAME)
@@ -23,6 +45,16 @@ bool is_bookkeeping(tree value)
         return is_bookkeeping(TREE_OPERAND(value, 0));
     return value && DECL_P(value) &&
            starts_with_any(name_of(value), {"_ZGV", "__tls_guard", "__in_chrg", "_Coro_"});
+}
+
+/* The result of `__builtin_expect(a && b, 1)`, once GCC has moved the calls inside. A test of it
+ * was written, as one of `f(a && b)` is. */
+bool is_expected_value(gimple *statement)
+{
+    tree from = gimple_assign_rhs1(statement);
+    return gimple_assign_cast_p(statement) &&
+           TREE_TYPE(gimple_assign_lhs(statement)) == long_integer_type_node &&
+           TREE_CODE(from) == SSA_NAME && gimple_code(SSA_NAME_DEF_STMT(from)) == GIMPLE_PHI;
 }
 
 /* Follows a tested value back through temporaries, to see whether any of it is the program's. */
@@ -53,10 +85,17 @@ private:
         const char *callee = callee_name(statement);
         if (starts_with_any(callee, {"__builtin_expect", "__atomic_load_1"}))
             return is_compilers(gimple_call_arg(statement, 0));
+        tree function = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+        const auto found = constant_functions.find(function ? DECL_UID(function) : 0);
+        if (found != constant_functions.end())
+            return found->second >= gimple_call_num_args(statement) ||
+                   is_compilers(gimple_call_arg(statement, found->second));
         if (!is_gimple_assign(statement))
             return starts_with_any(callee,
                                    {"__cxa_guard_acquire", "await_ready", "await_suspend"}) ||
                    gimple_call_internal_p(statement, IFN_CO_YIELD);
+        if (is_expected_value(statement))
+            return false;
         for (unsigned i = 1; i < gimple_num_ops(statement); i++)
             if (!is_compilers(gimple_op(statement, i)))
                 return false;
@@ -97,6 +136,21 @@ bool is_used_after_test(tree value, gimple *test)
     return false;
 }
 
+/* `new` constructs nothing if an allocation function that cannot throw returns null. */
+bool tests_allocation(tree value, gimple *test)
+{
+    gimple *source = is_temporary(value) ? SSA_NAME_DEF_STMT(value) : nullptr;
+    tree callee = source && is_gimple_call(source) ? gimple_call_fndecl(source) : NULL_TREE;
+    return callee && DECL_IS_OPERATOR_NEW_P(callee) &&
+           gimple_location(source) == gimple_location(test);
+}
+
+bool is_defaulted(tree function)
+{
+    const int dw_at_defaulted = 0x8b; /* GCC does not install its dwarf2.h. */
+    return lang_hooks.decls.decl_dwarf_attribute(function, dw_at_defaulted) > 0;
+}
+
 bool destroys(gimple *statement, tree pointer)
 {
     if (!is_gimple_call(statement) || !gimple_call_num_args(statement) ||
@@ -128,8 +182,27 @@ bool gives_away(gimple *statement, gcond *test)
     const bool is_copy =
         gimple_assign_single_p(statement) && (is_gimple_reg(gimple_assign_rhs1(statement)) ||
                                               CONSTANT_CLASS_P(gimple_assign_rhs1(statement)));
+    /* Parentheses exempt a written test too, as in `(p == nullptr) ? 0 : *p`. */
     return destroys(statement, pointer) ||
-           (is_same_place && !is_copy && gimple_code(statement) != GIMPLE_COND);
+           (is_same_place && !is_copy && gimple_code(statement) != GIMPLE_COND &&
+            *source_text_at(gimple_location(test)) != '?');
+}
+
+/* GCC turns `(a < b) << 6` into `a < b ? 64 : 0`, and leaves it at the arithmetic operator. */
+bool is_folded_arithmetic(gcond *test)
+{
+    edge arm;
+    edge_iterator arms;
+    FOR_EACH_EDGE(arm, arms, gimple_bb(test)->succs)
+    {
+        gimple *only = last_and_only_stmt(arm->dest);
+        if (!only || !gimple_assign_single_p(only) || !CONSTANT_CLASS_P(gimple_assign_rhs1(only)) ||
+            gimple_location(only) != gimple_location(test))
+            return false;
+    }
+    const char *text = source_text_at(gimple_location(test));
+    return starts_with_any(text, {"<<", ">>", "+", "-", "*", "/", "%", "^", "|", "&"}) &&
+           !starts_with_any(text, {"||", "&&"});
 }
 
 bool is_part_of_operation(gcond *test)
@@ -144,6 +217,20 @@ bool is_part_of_operation(gcond *test)
     return false;
 }
 
+bool has_effects(function *fun)
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, fun) {
+        for (gimple *statement : statements_of(block)) {
+            tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+            const bool is_idle = callee && functions_without_effects.count(DECL_UID(callee));
+            if (gimple_vdef(statement) && !gimple_clobber_p(statement) && !is_idle)
+                return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 bool knows_written_tests()
@@ -151,14 +238,27 @@ bool knows_written_tests()
     return starts_with(lang_hooks.name, "GNU C") && !starts_with(lang_hooks.name, "GNU COBOL");
 }
 
-bool is_temporary(tree value)
+void note_constant_function(function *fun)
 {
-    if (TREE_CODE(value) != SSA_NAME)
-        return false;
-    tree variable = SSA_NAME_VAR(value);
-    /* A range-based `for` is a written loop, with variables of the compiler's. */
-    return !variable || (VAR_P(variable) && DECL_ARTIFICIAL(variable) &&
-                         !starts_with(name_of(variable), "__for_"));
+    basic_block exit = EXIT_BLOCK_PTR_FOR_FN(fun);
+    if (!DECL_DECLARED_INLINE_P(fun->decl) || !single_pred_p(exit) || has_effects(fun))
+        return;
+    functions_without_effects.insert(DECL_UID(fun->decl));
+    greturn *end = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_nondebug_bb(single_pred(exit))));
+    tree value = end ? gimple_return_retval(end) : NULL_TREE;
+    while (value && is_temporary(value) && gimple_assign_single_p(SSA_NAME_DEF_STMT(value)))
+        value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
+    if (!value)
+        return;
+    if (CONSTANT_CLASS_P(value))
+        constant_functions[DECL_UID(fun->decl)] = no_argument;
+    if (TREE_CODE(value) != SSA_NAME || !SSA_NAME_IS_DEFAULT_DEF(value))
+        return;
+    unsigned number = 0;
+    for (tree argument = DECL_ARGUMENTS(fun->decl); argument;
+         argument = DECL_CHAIN(argument), number++)
+        if (argument == SSA_NAME_VAR(value))
+            constant_functions[DECL_UID(fun->decl)] = number;
 }
 
 bool is_written(gimple *test, function *fun)
@@ -167,7 +267,7 @@ bool is_written(gimple *test, function *fun)
      */
     const location_t place = LOCATION_LOCUS(gimple_location(test));
     if (place <= BUILTINS_LOCATION || place == LOCATION_LOCUS(DECL_SOURCE_LOCATION(fun->decl)) ||
-        place == LOCATION_LOCUS(fun->function_end_locus))
+        place == LOCATION_LOCUS(fun->function_end_locus) || is_defaulted(fun->decl))
         return false;
     gcond *condition = dyn_cast<gcond *>(test);
     if (!condition)
@@ -177,8 +277,9 @@ bool is_written(gimple *test, function *fun)
     tree left = gimple_cond_lhs(condition), right = gimple_cond_rhs(condition);
     if (value_tracer().is_compilers(left) && value_tracer().is_compilers(right))
         return false;
-    return !tests_virtual_bit(left) && !is_used_after_test(left, test) &&
-           !is_used_after_test(right, test) && !is_part_of_operation(condition);
+    return !tests_virtual_bit(left) && !tests_allocation(left, test) &&
+           !is_used_after_test(left, test) && !is_used_after_test(right, test) &&
+           !is_part_of_operation(condition) && !is_folded_arithmetic(condition);
 }
 
 } // namespace arctally

@@ -13,11 +13,11 @@ namespace arctally {
 /* Whether the shapes of this front end's tests are known: those of C and C++ are. */
 bool knows_written_tests();
 
+/* Call it for each function, before is_written. GCC takes callees first. */
+void note_constant_function(function *fun);
+
 /* `test` is an `if` or a `switch` of a function that has just gone into SSA form. */
 bool is_written(gimple *test, function *fun);
-
-/* A value that has no name in the source. */
-bool is_temporary(tree value);
 
 } // namespace arctally
 

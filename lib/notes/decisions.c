@@ -27,6 +27,7 @@ bool decisions_read(struct span entry, uint32_t block_count, struct decisions *d
         decision->block = block += cursor_below(&cursor, block_count - block);
         uint32_t head = cursor_below(&cursor, UINT32_MAX);
         decision->line_index = head >> SHAPE_BITS;
+        decision->line_step = (int32_t)cursor_signed(&cursor);
         decision->column = cursor_below(&cursor, UINT32_MAX);
         decision->ordinal = cursor_below(&cursor, UINT32_MAX);
         if (!read_outcomes(&cursor, head % (1 << SHAPE_BITS), decision, scratch))
@@ -51,6 +52,7 @@ void decisions_write(struct writer *writer, const struct decisions *decisions)
         enum shape shape = shape_of(decision);
         writer_varint(writer, decision->block - (i ? decision[-1].block : 0));
         writer_varint(writer, (uint64_t)decision->line_index << SHAPE_BITS | shape);
+        writer_signed(writer, decision->line_step);
         writer_varint(writer, decision->column);
         writer_varint(writer, decision->ordinal);
         if (shape != LISTED)

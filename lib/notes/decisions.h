@@ -12,7 +12,8 @@
  * ordinal, and give the same number to the same outcome. */
 struct decision {
     uint32_t block;
-    uint32_t line_index; /* Its line is this one among the block's lines, from 0. */
+    uint32_t line_index; /* Its file is that of this one among the block's lines, from 0. */
+    int32_t line_step;   /* From that line to its own. */
     uint32_t column;
     uint32_t ordinal; /* Tells apart the decisions at one place, such as those of a macro. */
     uint32_t outcome_count;

@@ -50,8 +50,9 @@ struct notes {
     uint32_t file, line, end_line;
     /* What an indirect call records for this function. 0: it equals the function's ident. */
     uint32_t profile_id;
-    bool artificial; /* The compiler wrote it, and gcov leaves it out. */
-    bool is_public;  /* Other objects can call it by name. */
+    bool artificial;      /* The compiler wrote it, and gcov leaves it out. */
+    bool is_public;       /* Other objects can call it by name. */
+    bool is_for_coverage; /* It was compiled with -ftest-coverage, and with no value profiles. */
     uint32_t line_count, call_count;
     struct notes_line *lines; /* Sorted by block, and within one as in the .gcno. */
     struct notes_call *calls; /* Sorted by block. */

@@ -44,7 +44,7 @@ bool gather_decisions(const struct counting *counting)
             if (!solved->graph->arcs[arc].fake && done < decision->outcome_count)
                 gather_branch(counting, into, arc,
                               (struct covered_branch){
-                                  place->line,
+                                  place->line + (uint32_t)decision->line_step,
                                   decision->outcomes[done++],
                                   .decision = (uint64_t)decision->column << 32 | decision->ordinal,
                               });

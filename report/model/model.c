@@ -142,6 +142,7 @@ void model_add(struct model *model, const struct object *object, const struct ou
         if (function_is_left_out(&copy->head))
             continue;
         numbers[i] = find_or_add(model, describe(&adding, copy));
+        model->has_coverage_objects |= copy->has_notes && copy->notes.is_for_coverage;
         if (copy->has_notes)
             adding.functions[copy->notes.name] = numbers[i];
         has_functions = true;

@@ -94,7 +94,9 @@ static void start_function(struct reading *reading, const struct gcno_function *
                   .line = noted->line,
                   .end_line = noted->end_line,
                   .artificial = noted->artificial,
-                  .is_public = true /* The file does not say. */},
+                  /* The file says neither of these. */
+                  .is_public = true,
+                  .is_for_coverage = true},
     };
 }
 

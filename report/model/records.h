@@ -92,12 +92,18 @@ struct model {
     size_t reached, unnamed;   /* Functions. */
     size_t idle_objects;       /* They have functions, and no count. */
     size_t objects_sans_calls; /* Their direct calls are not known. */
-    bool with_calls, has_value_profiles;
+    bool with_calls, has_value_profiles, has_coverage_objects;
 
     const struct renaming *renaming;
     struct index sources_by_path, functions_by_key, functions_by_id, objects_by_path;
     struct scratch memory, body_memory, passing;
 };
+
+/* Its runs are tests, and no training for PGO. */
+static inline bool model_is_for_coverage(const struct model *model)
+{
+    return model->has_coverage_objects && !model->has_value_profiles;
+}
 
 static inline bool function_was_reached(const struct function *function)
 {

@@ -75,7 +75,8 @@ static void check_reach(struct warnings *warnings, const struct model *model)
             "For PGO, compile with -fprofile-generate.");
 }
 
-static void check_processes(struct warnings *warnings, const struct profile *profile)
+static void check_processes(struct warnings *warnings, const struct profile *profile,
+                            bool is_training)
 {
     bool has_programs = runs_have_programs(profile->rows, profile->row_count);
     size_t count = 0, failed = 0, unfinished = 0;
@@ -100,7 +101,8 @@ static void check_processes(struct warnings *warnings, const struct profile *pro
              "%zu of %zu processes are still running or were killed. Their counts so far are "
              "included.",
              unfinished, count);
-    if (count >= MANY_PROCESSES && total > 0 && percent(most, total) > NARROW_PERCENT)
+    if (is_training && count >= MANY_PROCESSES && total > 0 &&
+        percent(most, total) > NARROW_PERCENT)
         WARN(warnings, "lopsided",
              "One of %zu processes did %.1f%% of the work, so the others hardly count. Balance "
              "the inputs, or weight them in arctally-merge.",
@@ -137,24 +139,26 @@ void add_warnings(struct sheet *sheet, struct subject *subject)
 {
     static const struct column columns[] = {{"code", NULL}, {"warning", "warning"}, {0}};
     struct warnings warnings = {.sheet = sheet};
-    if (subject->model.heat > 0) {
+    bool is_training = !model_is_for_coverage(&subject->model);
+    if (subject->model.heat <= 0) {
+        add(&warnings, "empty", "Every count is 0. Check that the instrumented program ran.");
+    } else if (is_training) {
         check_heat(&warnings, &subject->model);
         check_reach(&warnings, &subject->model);
-    } else {
-        add(&warnings, "empty", "Every count is 0. Check that the instrumented program ran.");
     }
-    check_processes(&warnings, &subject->load.profile);
+    check_processes(&warnings, &subject->load.profile, is_training);
     check_inputs(&warnings, subject);
 
     sheet_add_fact(sheet, "warnings", "Warnings", cell_size(warnings.count));
-    sheet_add_table(sheet, (struct sheet_table){
-                               .key = "warnings",
-                               .title = "Warnings about the training run",
-                               .columns = columns,
-                               .row_count = warnings.count,
-                               .notable_count = warnings.count,
-                               .fill = fill_warning,
-                               .context = SHEET_KEEP(sheet, warnings),
-                               .is_prose = true,
-                           });
+    sheet_add_table(sheet,
+                    (struct sheet_table){
+                        .key = "warnings",
+                        .title = is_training ? "Warnings about the training run" : "Warnings",
+                        .columns = columns,
+                        .row_count = warnings.count,
+                        .notable_count = warnings.count,
+                        .fill = fill_warning,
+                        .context = SHEET_KEEP(sheet, warnings),
+                        .is_prose = true,
+                    });
 }

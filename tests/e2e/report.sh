@@ -221,7 +221,7 @@ test_summary_warns_of_poor_training() {
     seq 60 | sed 's/.*/int idle&(void) { return &; }/' >idle.c
     echo 'int spare(void) { return 0; }' >spare.c
     echo 'int main(int n, char **w) { for (volatile int i = 0; n > 1 && i < 1000000; i++); }' >main.c
-    arctally gcc -O0 --coverage main.c idle.c spare.c -o app
+    arctally gcc -O0 -fprofile-arcs main.c idle.c spare.c -o app
     into spool PMI_RANK=0 ./app long
     for rank in 1 3 4; do
         into spool PMI_RANK=$rank ./app
