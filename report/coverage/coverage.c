@@ -164,7 +164,10 @@ bool coverage_read(struct coverage *coverage, const struct coverage_options *opt
     objects_search(&search);
     search.stats.remapped |= coverage->sources.was_remapped;
     warn_of_scattered_spools(operands);
-    bool is_usable = input_stats_report(&search.stats, &scope->policy);
+    if (search.found_nothing)
+        diag_error("found no .gcno, .gcda, .dyn or .dpi file; compile with --coverage, and name "
+                   "the build folder or the spool");
+    bool is_usable = !search.found_nothing && input_stats_report(&search.stats, &scope->policy);
     input_stats_free(&search.stats);
     if (!is_usable)
         return false;

@@ -20,6 +20,7 @@ struct marking {
     size_t line_count;
     uint8_t *excluded;         /* For each line, a bit for each subject. */
     uint32_t opened[SUBJECTS]; /* The line where the current section started, or 0. */
+    uint32_t nested[SUBJECTS]; /* How many sections are open inside it. Only gcovr's can nest. */
 };
 
 /* Returns what follows the word, or null if the text does not start with it. */
@@ -51,7 +52,7 @@ static void exclude_function(struct marking *marking, uint32_t line)
         marking->excluded[at] |= 1 << LINES;
 }
 
-static void read_mark(struct marking *marking, uint32_t line, const char *rest, bool is_lcov)
+static void read_mark(struct marking *marking, uint32_t line, const char *rest, bool may_nest)
 {
     if (after(rest, "FUNCTION"))
         exclude_function(marking, line);
@@ -60,10 +61,14 @@ static void read_mark(struct marking *marking, uint32_t line, const char *rest, 
         bool starts = after(verb, "START"), stops = after(verb, "STOP");
         if (stops && !marking->opened[subject])
             complain(marking, line, "this mark ends a section that no mark has started");
-        /* gcovr leaves out the line that ends a section, and lcov keeps it. */
-        if (starts || after(verb, "LINE") || (stops && !is_lcov && marking->opened[subject]))
+        /* The line that ends a section is not part of it. */
+        if (starts || after(verb, "LINE"))
             marking->excluded[line] |= (uint8_t)(1 << subject);
-        if (starts || stops)
+        if (starts && marking->opened[subject])
+            marking->nested[subject] += may_nest;
+        else if (stops && marking->nested[subject])
+            marking->nested[subject]--;
+        else if (starts || stops)
             marking->opened[subject] = starts ? line : 0;
     }
 }
@@ -77,8 +82,9 @@ static void read_line(struct marking *marking, uint32_t line, const char *text)
 {
     for (const char *at = text; (at = strstr(at, INFIX)); at++) {
         bool is_lcov = has_prefix(text, at, "LCOV");
-        if (is_lcov || has_prefix(text, at, "GCOVR") || has_prefix(text, at, "GCOV"))
-            read_mark(marking, line, at + strlen(INFIX), is_lcov);
+        if (is_lcov || has_prefix(text, at, "GCOVR") ||
+            has_prefix(text, at, "GCOV"))
+            read_mark(marking, line, at + strlen(INFIX), !is_lcov);
     }
     for (enum subject_of_mark subject = 0; subject < SUBJECTS; subject++)
         if (marking->opened[subject])

@@ -233,6 +233,18 @@ static void find_superseded(struct finder *finder)
     index_free(&by_path);
 }
 
+static void note_findings(struct finder *finder)
+{
+    struct words *notes = finder->search->notes;
+    note_names(notes, &finder->recompiled,
+               "counts from before the last compilation are left out; run the tests again");
+    note_names(notes, &finder->without_gcno,
+               "counts with no .gcno are left out; compile with --coverage, or name the build "
+               "folder with --gcno-dir");
+    note_names(notes, &finder->unread_dpi,
+               "a .dpi in a build folder is read only if it is named as an input");
+}
+
 /* Lists the .gcno files, and returns the operands that may hold counts. */
 static struct operands find_gcno_files(struct finder *finder)
 {
@@ -278,15 +290,11 @@ void objects_search(struct object_search *search)
     struct input_stats *stats = &finder.load.stats;
     if (!stats->files[FATE_MERGED] && !stats->files[FATE_UNSELECTED] && !stats->files[FATE_SKIPPED])
         stats->files[FATE_MERGED] = finder.gcno_found;
+    search->found_nothing =
+        !stats->files[FATE_MERGED] && !stats->files[FATE_UNSELECTED] && !stats->files[FATE_SKIPPED];
     input_stats_add(&search->stats, stats);
 
-    note_names(search->notes, &finder.recompiled,
-               "counts from before the last compilation are left out; run the tests again");
-    note_names(search->notes, &finder.without_gcno,
-               "counts with no .gcno are left out; compile with --coverage, or name the build "
-               "folder with --gcno-dir");
-    note_names(search->notes, &finder.unread_dpi,
-               "a .dpi in a build folder is read only if it is named as an input");
+    note_findings(&finder);
     for (size_t i = 0; i < counted.count; i++)
         free(counted.items[i].path);
     free(counted.items);

@@ -29,6 +29,7 @@ struct object_search {
     /* What the search adds to. The caller reports on the stats, and frees them. */
     struct input_stats stats;
     struct words *notes;
+    bool found_nothing; /* Neither counts nor a .gcno. */
 };
 
 void objects_search(struct object_search *search);

@@ -48,13 +48,14 @@ static char *locate(struct sources *sources, const struct compiled_object *objec
         found = realpath(whole, NULL);
         free(whole);
     }
-    if (!found && *recorded != '/')
-        found = search_upwards(root ? root : ".", recorded);
     if (!found && !is_moved && *name != '/' && object->gcno_path) {
         char *folder = name_folder(object->gcno_path);
         found = search_upwards(folder, name);
         free(folder);
     }
+    const char *relative = is_moved || *recorded != '/' ? recorded : name;
+    if (!found && *relative != '/')
+        found = search_upwards(root ? root : ".", relative);
     found = found ? found : path_canonical(recorded);
     sources->was_remapped |= is_moved;
     free(recorded);
