@@ -82,8 +82,7 @@ static void read_line(struct marking *marking, uint32_t line, const char *text)
 {
     for (const char *at = text; (at = strstr(at, INFIX)); at++) {
         bool is_lcov = has_prefix(text, at, "LCOV");
-        if (is_lcov || has_prefix(text, at, "GCOVR") ||
-            has_prefix(text, at, "GCOV"))
+        if (is_lcov || has_prefix(text, at, "GCOVR") || has_prefix(text, at, "GCOV"))
             read_mark(marking, line, at + strlen(INFIX), !is_lcov);
     }
     for (enum subject_of_mark subject = 0; subject < SUBJECTS; subject++)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The formats of `arctally-report coverage`, the choice of files, and the marks that exclude lines.
+# shellcheck disable=SC2016 # Backticks in a name, and variables of jq.
 
 # shellcheck source=tests/e2e/coverage.bash
 source "$ROOT/tests/e2e/coverage.bash"

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # --fail-under, and the changed lines of --since and --patch, from diffs as tools really write them.
+# shellcheck disable=SC2016,SC2119 # Variables of jq; the helpers need no arguments.
 
 # shellcheck source=tests/e2e/coverage.bash
 source "$ROOT/tests/e2e/coverage.bash"
@@ -116,7 +117,8 @@ test_patches_from_diff() {
     cp -r . ../old
     sed -i 's/return 1/return 2/' src/sign.c
     echo 'int fresh(void) { return 0; }' >'src/fresh one.c'
-    (cd .. && assert_status 1 diff -Nru old new && mv stdout tree.patch)
+    assert_status 1 env -C .. diff -Nru old new
+    mv stdout ../tree.patch
     build_and_run
     assert_changed 'src/fresh one.c:1:0 src/sign.c:5:1' --patch=../tree.patch
     cp ../old/src/sign.c src/sign.c.orig

@@ -8,6 +8,13 @@ build_shop() {
     arctally gcc -fprofile-generate shop.o stock.o -o shop
 }
 
+# The same with libgcov, whose .gcda files hold no names.
+build_stock_shop() {
+    [[ -e shop.c ]] || cp "$DATA"/report/{shop.h,shop.c,stock.c} .
+    gcc -O0 -fprofile-generate "$@" -c shop.c stock.c
+    gcc -fprofile-generate shop.o stock.o -o shop
+}
+
 into() { # SPOOL [VARIABLE=VALUE...] COMMAND...
     env "ARCTALLY_DIR=$PWD/$1" "${@:2}"
 }

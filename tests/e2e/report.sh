@@ -112,7 +112,7 @@ test_a_dpi_gives_what_its_spool_does() {
 }
 
 test_a_tree_uses_its_gcno_files() {
-    build_shop -ftest-coverage
+    build_stock_shop -ftest-coverage
     ./shop
     assert_answer "$SHOP_CALLS" "$NAMED_CALLS" functions .
     assert_answer 'card 500 null cash 250 null' '.calls[] | .callee, .count, .line' calls . 2>stderr
@@ -126,16 +126,17 @@ test_a_tree_uses_its_gcno_files() {
     mv ./*.gcno notes
     assert_answer "$SHOP_CALLS" "$NAMED_CALLS" functions --gcno-dir=notes prefixed
 
-    build_shop -ftest-coverage -fprofile-dir="$PWD/packed"
+    build_stock_shop -ftest-coverage -fprofile-dir="$PWD/packed"
     ./shop
     assert_answer "$SHOP_CALLS" "$NAMED_CALLS" functions packed
 }
 
 test_a_tree_without_gcno_files_says_what_is_missing() {
-    build_shop
+    build_stock_shop
     mkdir tree
     ./shop
     mv ./*.gcda tree
+    build_shop
     into spool ./shop
     assert_status 0 arctally-report functions tree
     assert_matches stderr 'no usable .gcno for 2 objects.*no names, lines, calls or blocks'

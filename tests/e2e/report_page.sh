@@ -130,7 +130,7 @@ END
 }
 
 test_a_tree_with_no_names_still_opens() {
-    build_shop
+    build_stock_shop
     ./shop
     arctally-report html -o page.html . 2>stderr
     in_browser <<'END'
