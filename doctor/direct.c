@@ -5,6 +5,7 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/number.h"
+#include "delivery/leftovers.h"
 #include "delivery/undelivered.h"
 #include "doctor/environment.h"
 #include "doctor/findings.h"
@@ -133,6 +134,16 @@ static int is_fallback(const struct dirent *entry)
     return fnmatch("arctally-*.dyn", entry->d_name, 0) == 0;
 }
 
+/* In leftovers, or in what the first release wrote when it could not lock a .gcda. */
+static bool has_waiting_counts(const char *folder)
+{
+    struct leftover_delivery preview = {.is_preview = true};
+    leftovers_deliver_around(&preview, folder);
+    struct dirent **entries;
+    return preview.stats.files[FATE_MERGED] ||
+           (scandir(folder, &entries, is_fallback, NULL) > 0 && spool_has_undelivered(folder));
+}
+
 static void examine_folder(struct gcda_check *check, const char *folder, size_t objects)
 {
     const char *existing = probe_existing_folder(folder);
@@ -150,8 +161,7 @@ static void examine_folder(struct gcda_check *check, const char *folder, size_t 
     if (probe.network)
         check->network = probe.network;
 
-    struct dirent **entries;
-    if (scandir(folder, &entries, is_fallback, NULL) > 0 && spool_has_undelivered(folder))
+    if (has_waiting_counts(folder))
         cases_add(&check->fallbacks, folder);
 }
 
@@ -174,7 +184,8 @@ static void report_folders(const struct gcda_check *check)
     }
     if (check->fallbacks.count) {
         finding(PROBLEM,
-                "runs that could not lock their .gcda files left counts in .dyn files in %s",
+                "runs that were killed, or could not write their .gcda files, left counts in .dyn "
+                "files for %s",
                 cases_text(&check->fallbacks));
         remedy("add them with: arctally-merge %s", quoted(check->fallbacks.first));
     }

@@ -4,12 +4,9 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "doctor/findings.h"
-#include "runtime/count/module.h"
-#include "runtime/output/origin.h"
-#include "runtime/process/log.h"
-#include "runtime/process/machine.h"
-#include "runtime/process/settings.h"
-#include "store/path.h"
+#include "env/gcda_path.h"
+#include "env/job.h"
+#include "env/settings.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -25,41 +22,30 @@
 #define ANY_PID_TEXT "9876543210123456789"
 
 static struct scratch memory;
+static struct settings settings;
 static struct identity identity;
+static bool is_privileged;
 static struct words unset_variables;
 
-/* What the runtime's settings.c and origin.c need of the rest of it. */
-
-const char *module_directory(void)
+/* A set-uid or set-gid program sees no variable. */
+static const char *variable(const char *name)
 {
-    return NULL;
+    return is_privileged ? NULL : getenv(name);
 }
 
-bool machine_can_read(uintptr_t address)
+/* The message reads "CAUSE; REMEDY". */
+PRINTF_LIKE(2, 3) static void complain(int error, const char *format, ...)
 {
-    return address != 0;
-}
-
-/* The runtime's messages read "CAUSE; REMEDY". */
-PRINTF_LIKE(2, 0) static void complain(int error, const char *format, va_list arguments)
-{
+    va_list arguments;
+    va_start(arguments, format);
     errno = error;
     char *text = xvasprintf(format, arguments);
+    va_end(arguments);
     const char *advice = strrchr(text, ';');
     finding(PROBLEM, "%.*s", (int)(advice ? (size_t)(advice - text) : strlen(text)), text);
     remedy("%s", advice ? advice + strspn(advice, "; ") : "correct it, or unset it");
     free(text);
 }
-
-void log_warning(int error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    complain(error, format, arguments);
-    va_end(arguments);
-}
-
-void log_error(int error, const char *format, ...) __attribute__((alias("log_warning")));
 
 static void show_identity(void)
 {
@@ -68,16 +54,17 @@ static void show_identity(void)
         fact("rank", "%" PRId64, identity.rank);
     if (*identity.job)
         fact("job", "%s%s%s", identity.job, *identity.step ? ", step " : "", identity.step);
-    if (*identity.label)
-        fact("label", "%s", identity.label);
+    if (*settings.label)
+        fact("label", "%s", settings.label);
 }
 
 void environment_check(const struct program *program)
 {
-    static char *nothing[] = {NULL};
+    static const struct environment environment = {variable, complain, complain};
     memory = heap_scratch();
-    settings_read(program->is_privileged ? nothing : environ);
-    origin_identity(&identity, &memory);
+    is_privileged = program->is_privileged;
+    settings_read(&settings, &environment, NULL);
+    job_identify(&identity, &environment, &memory);
     heading("Environment");
     show_identity();
     if (program->is_privileged) {
@@ -87,14 +74,14 @@ void environment_check(const struct program *program)
         remedy("to give it a spool, compile it with arctally --dir=PATH");
     }
     if (!settings.install_handlers) {
-        finding(NOTE, "with ARCTALLY_SIGNALS=0, a signal loses the run unless it has a spool");
-        remedy("unset ARCTALLY_SIGNALS, or set ARCTALLY_DIR");
+        finding(NOTE, "with ARCTALLY_SIGNALS=0, a run that a signal ends writes no .gcda files");
+        remedy("its counts wait for the next run or arctally-merge; or unset ARCTALLY_SIGNALS");
     }
 }
 
 static const char *variable_in_path(const char *name)
 {
-    const char *value = settings_variable(name);
+    const char *value = variable(name);
     for (size_t i = 0; !value && i < unset_variables.count; i++)
         if (strcmp(unset_variables.items[i], name) == 0)
             return NULL;
@@ -115,33 +102,32 @@ static char *replace_all(const char *text, const char *old, const char *new)
     return xasprintf("%s%s", result, text);
 }
 
-static const char *expand(const char *pattern, const char *host)
+static const char *for_any_process(const char *expanded)
 {
-    struct path_variables variables = {ANY_PID, host, variable_in_path};
-    char *path = replace_all(path_expand(&memory, pattern, &variables), ANY_PID_TEXT, "%p");
+    char *path = replace_all(expanded, ANY_PID_TEXT, "%p");
     name_tidy(path);
     return path;
 }
 
 const char *environment_spool(const struct module *module, const char **origin)
 {
-    const char *first_choice = settings_variable("ARCTALLY_DIR");
-    const char *pattern = settings.directory ? settings.directory : module->directory;
-    if (!settings.directory)
+    const char *first_choice = variable("ARCTALLY_DIR");
+    const char *pattern = settings.spool ? settings.spool : module->directory;
+    if (!settings.spool)
         *origin = "compiled in";
     else
         *origin = first_choice && *first_choice ? "from ARCTALLY_DIR" : "from PROF_DIR";
-    return pattern && module->runtime == BY_ARCTALLY ? expand(pattern, identity.host) : NULL;
+    if (!pattern || module->runtime != BY_ARCTALLY)
+        return NULL;
+    struct path_variables variables = {ANY_PID, identity.host, variable_in_path};
+    return for_any_process(path_expand(&memory, pattern, &variables));
 }
 
 const char *environment_gcda(const struct table *table)
 {
-    const char *prefix = settings_variable("GCOV_PREFIX");
-    const char *strip = settings_variable("GCOV_PREFIX_STRIP");
-    long levels = strip ? strtol(strip, NULL, 10) : 0;
-    levels = levels < 0 ? 0 : levels > UINT16_MAX ? UINT16_MAX : levels;
-    return expand(path_relocate(&memory, table->gcda_path, prefix ? prefix : "", (unsigned)levels),
-                  NULL);
+    struct gcda_naming naming = gcda_naming_read(variable, ANY_PID);
+    naming.variables.variable = variable_in_path;
+    return for_any_process(gcda_path(&naming, table->gcda_path, &memory));
 }
 
 struct words environment_matches(const char *path)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the present environment tells a program. The runtime's own code reads it, so the two cannot
- * disagree; whatever the runtime would complain of becomes a finding. */
+/* What the present environment tells a program. It is read as the runtime reads it, and
+ * whatever the runtime would complain of becomes a finding. */
 #ifndef ARCTALLY_DOCTOR_ENVIRONMENT_H
 #define ARCTALLY_DOCTOR_ENVIRONMENT_H
 

@@ -13,9 +13,5 @@ no-doctor:
 	@echo 'arctally-doctor is not built: it needs libelf and libdw (Debian: libelf-dev, libdw-dev)'
 endif
 
-# It reads the environment with the runtime's own code, and drops what else those files hold.
-DOCTOR_BORROWS := $(call objects,runtime/process/settings.c runtime/output/origin.c)
-$(DOCTOR_BORROWS): PROJECT_CFLAGS += -ffunction-sections
-
-$(BUILD)/bin/arctally-doctor: $(call objects,$(wildcard doctor/*.c)) $(DOCTOR_BORROWS)
-$(BUILD)/bin/arctally-doctor: private COMMAND_LIBS = -Wl,--gc-sections -ldw -lelf
+$(BUILD)/bin/arctally-doctor: $(call objects,$(wildcard doctor/*.c))
+$(BUILD)/bin/arctally-doctor: private COMMAND_LIBS = -ldw -lelf

@@ -4,6 +4,7 @@
 #include "cli/diag.h"
 #include "cli/memory.h"
 #include "launcher/installation.h"
+#include "launcher/leftovers.h"
 #include "launcher/plan.h"
 #include "launcher/warnings.h"
 
@@ -36,8 +37,10 @@ bool rewrite_command(const char *const *original, const struct plugin_options *o
     struct plan plan;
     if (!plan_read(command, &plan))
         return false;
-    if (plan.uses_profile && !plan.uses_dpi)
+    if (plan.uses_profile && !plan.uses_dpi) {
+        deliver_leftovers(&plan);
         warn_of_undelivered_counts(options->dir);
+    }
 
     if (plan.other_abi) {
         if (plan.instruments)

@@ -6,6 +6,7 @@
 #include "cli/names.h"
 #include "format/dyn.h"
 #include "profile/index.h"
+#include "profile/leftover_search.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,9 +173,8 @@ bool share_includes(struct share share, const struct walk_entry *entry)
     if (share.ranks <= 1 || entry->error)
         return share.ranks > 0;
     uint64_t key = share.key;
-    if (entry->in_folder && name_ends_with(entry->name, DYN_SUFFIX))
-        key = key_of_dyn(entry->name);
-    else if (entry->in_folder && !name_ends_with(entry->name, ".gcda"))
-        key = index_hash_text(entry->name);
+    if (entry->in_folder && !name_ends_with(entry->name, ".gcda") && !path_is_leftover(entry->path))
+        key = name_ends_with(entry->name, DYN_SUFFIX) ? key_of_dyn(entry->name)
+                                                      : index_hash_text(entry->name);
     return key % share.ranks == share.place;
 }

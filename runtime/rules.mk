@@ -9,9 +9,9 @@
 # and for each counter at a flush. The latter does without padding and copied blocks.
 RUNTIME_CFLAGS ?= $(or $(call runtime_level,COUNTING),$(call runtime_level,FLUSHING),-Os)
 runtime_level = $(if $(filter $(RUNTIME_$(1)),$(basename $(<F))),$(RUNTIME_$(1)_FLAGS))
-RUNTIME_COUNTING := profilers thread values
+RUNTIME_COUNTING := attach profilers values
 RUNTIME_COUNTING_FLAGS := -O2
-RUNTIME_FLUSHING := bytes checksum cursor derive gcda_read gcda_write packed
+RUNTIME_FLUSHING := checksum cursor derive gcda_read gcda_write packed string
 RUNTIME_FLUSHING_FLAGS := -O2 -fno-align-functions -fno-align-jumps -freorder-blocks-algorithm=simple
 
 RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared
@@ -25,7 +25,7 @@ $(error $(TARGET_GCC) builds for '$(TARGET)', and arctally runs only on 64-bit L
 endif
 
 # What libc itself holds since glibc 2.34.
-RUNTIME_LIBS = $(shell echo GLIBC_MINOR | $(TARGET_GCC) -E -P -include runtime/program/hooked.h - | \
+RUNTIME_LIBS = $(shell echo GLIBC_MINOR | $(TARGET_GCC) -E -P -include runtime/entry/hooked.h - | \
 	awk '$$1 > 0 && $$1 < 34 { print "-ldl -lpthread" }')
 
 # A cross compiler knows its own binutils.
@@ -41,19 +41,19 @@ RUNTIME_FLAGS_sanitizer := -DARCTALLY_SANITIZER
 RUNTIME_FLAGS_shared := -DARCTALLY_SHARED
 
 # Compiled code calls these without saving its vector registers.
-$(foreach name,values target thread registry,$(RUNTIME_OBJ)/%/$(name).c.o): \
+$(foreach name,addressing attach registry shard target values,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -mgeneral-regs-only
-$(RUNTIME_OBJ)/%/bytes.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
+$(RUNTIME_OBJ)/%/string.c.o: RUNTIME_FLAGS += -mgeneral-regs-only -ffreestanding \
 	-fno-tree-loop-distribute-patterns
 
 # Nothing unwinds through these: they run on the flush's own stack, or call no code of the program's.
-$(RUNTIME_OBJ)/any/lib/%.o $(RUNTIME_OBJ)/any/runtime/output/%.o \
-$(foreach name,log module settings,$(RUNTIME_OBJ)/%/$(name).c.o): \
+$(foreach folder,lib runtime/ledger runtime/live runtime/deliver,$(RUNTIME_OBJ)/any/$(folder)/%.o) \
+$(foreach name,log reading sections,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -fno-asynchronous-unwind-tables -fno-unwind-tables
 
 # Signal handlers call these, and qemu-user 7 enters a handler with a misaligned stack.
 ifeq ($(RUNTIME_CPU),x86_64)
-$(foreach name,dispositions signals stacks exits exec forks process,$(RUNTIME_OBJ)/%/$(name).c.o): \
+$(foreach name,bus_guard dispositions signals stacks exits exec forks process,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -mstackrealign
 endif
 
@@ -68,35 +68,41 @@ $(RUNTIME_OBJ)/$(1)/%.o: %
 endef
 $(foreach folder,any static sanitizer shared,$(eval $(call runtime_compile,$(folder))))
 
-# $(1): sources, without their suffix.
-runtime_files = $(patsubst %,$(RUNTIME_OBJ)/any/%.c.o,$(1))
+# $(1): the folder of objects; $(2): sources, without their suffix.
+runtime_files = $(patsubst %,$(RUNTIME_OBJ)/$(1)/%.c.o,$(2))
+
+# These folders depend on the kind of module. An executable has all of entry/ but the other lists.
+RUNTIME_OF_LIBRARY := $(addprefix runtime/entry/,library bus_guard requests)
+RUNTIME_OF_GCOV_CALLS := $(addprefix runtime/entry/,gcov_calls exec_list)
+RUNTIME_OF_EXECUTABLE := runtime/entry/requests runtime/entry/exec_list $(filter-out \
+	$(RUNTIME_OF_LIBRARY) $(RUNTIME_OF_GCOV_CALLS),$(basename $(wildcard runtime/entry/*.c)))
 
 RUNTIME_CORES := $(RUNTIME_VARIANTS:%=$(RUNTIME_OBJ)/%.o)
-$(RUNTIME_CORES): $(call runtime_objects,any,runtime/process runtime/output lib/base lib/format \
-	lib/counts lib/store) \
-	$(call runtime_files,runtime/libgcov/absent)
-$(RUNTIME_OBJ)/arctally.o: $(call runtime_objects,any,runtime/count runtime/program)
-$(RUNTIME_OBJ)/arctally-static.o: $(call runtime_objects,any,runtime/count) \
-	$(call runtime_objects,static,runtime/program)
-$(RUNTIME_OBJ)/arctally-sanitizer.o: $(call runtime_objects,any,runtime/count) \
-	$(call runtime_objects,sanitizer,runtime/program)
-$(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/count runtime/library)
+$(RUNTIME_CORES): $(call runtime_files,any,runtime/stock/absent) $(call runtime_objects,any,\
+	$(addprefix lib/,base format counts store env leftover) \
+	$(addprefix runtime/,os ledger live deliver life))
+$(filter-out %-shared.o,$(RUNTIME_CORES)): $(call runtime_objects,any,runtime/modules runtime/count)
+$(RUNTIME_OBJ)/arctally.o: $(call runtime_files,any,$(RUNTIME_OF_EXECUTABLE))
+$(RUNTIME_OBJ)/arctally-static.o: $(call runtime_files,static,$(RUNTIME_OF_EXECUTABLE))
+$(RUNTIME_OBJ)/arctally-sanitizer.o: $(call runtime_files,sanitizer,$(RUNTIME_OF_EXECUTABLE))
+$(RUNTIME_OBJ)/arctally-shared.o: $(call runtime_objects,shared,runtime/modules runtime/count) \
+	$(call runtime_files,shared,$(RUNTIME_OF_LIBRARY))
 
 # The parts have their own copies of the helpers that they use, which keep no state.
 RUNTIME_PARTS := $(RUNTIME_OBJ)/gcov-calls.o $(RUNTIME_OBJ)/gcov-stock.o
-$(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,runtime/libgcov/calls runtime/process/exec)
-$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_objects,any,lib/base lib/format) $(call runtime_files,\
-	runtime/libgcov/stock runtime/libgcov/profilers runtime/process/bytes)
+$(RUNTIME_OBJ)/gcov-calls.o: $(call runtime_files,any,$(RUNTIME_OF_GCOV_CALLS))
+$(RUNTIME_OBJ)/gcov-stock.o: $(call runtime_objects,any,lib/base lib/format) \
+	$(call runtime_files,any,runtime/stock/objects runtime/stock/profilers runtime/os/string)
 
 # The names of libc's functions that an executable hooks. $(1): the variant's flags.
 runtime_hooks = echo 'hooked: HOOKED(NAME)' | $(TARGET_GCC) $(PROJECT_CPPFLAGS) $(1) -E -P \
-	'-DNAME(type, name, parameters)=name' -include runtime/program/hooked.h - | \
+	'-DNAME(type, name, parameters)=name' -include runtime/entry/hooked.h - | \
 	sed -n 's/^hooked://p' | xargs -n 1
 
 RUNTIME_NAMES := '__arctally_.*' 'arctally_.*' '__gcov_.*' '__wrap_.*'
 
 # What the objects need of each other. These names get the prefix __arctally_.
-RUNTIME_SEAM := log_error member process_flush process_resume \
+RUNTIME_SEAM := log_error process_flush process_is_hooked process_resume \
 	$(addprefix stock_,object_count object read clear_bits after_fork stop)
 
 # Links twice: the second time drops what the names that stay global do not need.
@@ -113,7 +119,7 @@ $(TARGET_DIR)/lib%.a: $(RUNTIME_OBJ)/%.o $(RUNTIME_PARTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(call target_tool,ar) rcsD $@ $^
 
-$(TARGET_DIR)/static.wrap: runtime/program/hooked.h
+$(TARGET_DIR)/static.wrap: runtime/entry/hooked.h
 	@mkdir -p $(@D)
 	$(call runtime_hooks,$(RUNTIME_FLAGS_static)) | sed 's/^/--wrap=/' >$@
 

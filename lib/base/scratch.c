@@ -83,6 +83,18 @@ void scratch_rewind(struct scratch *scratch, struct scratch_mark mark)
         mark.chunk->used = mark.used;
 }
 
+void scratch_clear(struct scratch *scratch)
+{
+    scratch->current = NULL;
+    scratch->exhausted = false;
+}
+
+void scratch_reserve(struct scratch *scratch, size_t size)
+{
+    if (!scratch->first)
+        scratch->first = new_chunk(scratch, size);
+}
+
 void scratch_release(struct scratch *scratch)
 {
     for (struct scratch_chunk *chunk = scratch->first, *next; chunk; chunk = next) {

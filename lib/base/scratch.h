@@ -35,6 +35,13 @@ void *scratch_take(struct scratch *scratch, size_t count, size_t size);
 struct scratch_mark scratch_mark(const struct scratch *scratch);
 void scratch_rewind(struct scratch *scratch, struct scratch_mark mark);
 
+/* Rewinds to the very start, and forgets that any request has failed. */
+void scratch_clear(struct scratch *scratch);
+
+/* For a scratch that has no memory yet: gets `size` bytes now, for when there may be none to get.
+ */
+void scratch_reserve(struct scratch *scratch, size_t size);
+
 /* Returns everything to the source. The scratch can be used again. */
 void scratch_release(struct scratch *scratch);
 

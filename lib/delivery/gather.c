@@ -8,6 +8,7 @@
 #include "delivery/released_receipts.h"
 #include "format/dyn.h"
 #include "profile/dpi.h"
+#include "profile/leftover_search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +28,8 @@ static bool is_input(void *context, const struct walk_entry *entry)
 {
     struct gatherer *gatherer = context;
     const char *path = entry->path;
+    if (path_is_leftover(path))
+        return false; /* It has a journal of its own, and no receipts: see leftovers.h. */
     if (!entry->in_folder || entry->error || name_ends_with(path, DYN_SUFFIX) ||
         name_ends_with(path, DPI_SUFFIX))
         return true;

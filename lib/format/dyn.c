@@ -7,13 +7,22 @@
 
 #include <string.h>
 
-enum { VERSION = 1, CHECKED_SIZE = DYN_HEADER_SIZE - 8, STATE_OFFSET = CHECKED_SIZE - 8 };
-enum { SEGMENT_IDENTITY = 1, SEGMENT_COUNTS, SEGMENT_EXTRAS, SEGMENT_CELLS, SEGMENT_PARKING };
+enum { VERSION_WITHOUT_CELLS = 1 };
+enum { CHECKED_SIZE = DYN_HEADER_SIZE - 8, STATE_OFFSET = CHECKED_SIZE - 8 };
+enum {
+    SEGMENT_IDENTITY = 1,
+    SEGMENT_COUNTS,
+    SEGMENT_EXTRAS,
+    SEGMENT_CELLS,
+    SEGMENT_PARKING,
+    SEGMENT_TABLES,
+    SEGMENT_TARGETS,
+};
 
 /* Stored as this machine stores it, as the counters in the cells are. */
 static const uint64_t BYTE_ORDER_PROBE = UINT64_C(0x0807060504030201);
 
-static struct gcda_summary read_summary(struct cursor *body)
+struct gcda_summary dyn_read_summary(struct cursor *body)
 {
     struct gcda_summary summary = {.runs = (int64_t)cursor_varint(body)};
     summary.sum_max = (int64_t)cursor_varint(body);
@@ -22,7 +31,7 @@ static struct gcda_summary read_summary(struct cursor *body)
     return summary;
 }
 
-static void write_summary(struct writer *writer, struct gcda_summary summary)
+void dyn_write_summary(struct writer *writer, struct gcda_summary summary)
 {
     writer_varint(writer, (uint64_t)summary.runs);
     writer_varint(writer, (uint64_t)summary.sum_max);
@@ -31,7 +40,7 @@ static void write_summary(struct writer *writer, struct gcda_summary summary)
 static void read_tallies(struct cursor *body, struct dyn_record *record, struct scratch *scratch)
 {
     record->build = cursor_u64(body);
-    record->summary = read_summary(body);
+    record->summary = dyn_read_summary(body);
     record->tally_count = cursor_count(body);
     record->tallies = SCRATCH_ARRAY(scratch, struct span, record->tally_count);
     if (!record->tallies)
@@ -51,7 +60,7 @@ static void read_extras(struct cursor *body, struct dyn_record *record, struct s
         extra->id = cursor_u64(body);
         extra->table = cursor_blob(body);
         extra->gcda_path = cursor_string(body);
-        extra->summary = read_summary(body);
+        extra->summary = dyn_read_summary(body);
     }
 }
 
@@ -98,6 +107,10 @@ static bool read_record(struct cursor *cursor, struct dyn_record *record, struct
             read_cells(&segment.body, &dyn->cells, dyn->file_size);
         else if (segment.id == SEGMENT_PARKING && dyn)
             read_parking(&segment.body, dyn);
+        else if (segment.id == SEGMENT_TABLES)
+            record->tables = cursor_blob(&segment.body);
+        else if (segment.id == SEGMENT_TARGETS)
+            record->targets = cursor_blob(&segment.body);
         cursor_join(cursor, &segment.body);
     }
     if (!record->identity.host || !record->tallies || (dyn && !dyn->cells.stride))
@@ -115,6 +128,9 @@ static bool read_live_record(struct cursor *cursor, struct dyn *dyn, uint64_t of
         return false;
     if (dyn->live.build != dyn->build || !dyn->build)
         return cursor_fail_at(cursor, (size_t)offset, "the live record is of another build");
+    dyn->live_end = cursor_offset(cursor);
+    if (dyn->version > 1 && dyn->cells.offset < dyn->finished_end + sizeof(struct dyn_shared))
+        return cursor_fail_at(cursor, (size_t)offset, "the live counters are out of place");
     dyn->identity = dyn->live.identity;
     dyn->live_offset = offset;
     dyn->sealed = dyn->parking.seal != 0;
@@ -130,7 +146,7 @@ bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn
                       struct scratch *scratch)
 {
     *dyn = (struct dyn){.file = {cursor->next, cursor_left(cursor)}, .file_size = file_size};
-    segment_read_header(cursor, DYN_MAGIC, VERSION);
+    dyn->version = segment_read_header(cursor, DYN_MAGIC, DYN_VERSION);
     cursor_u32(cursor);
     dyn->id = cursor_u64(cursor);
     uint64_t state = cursor_u64(cursor), stated = cursor_u64(cursor);
@@ -150,10 +166,18 @@ bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn
     return state <= DYN_CLAIMED || read_live_record(cursor, dyn, state, scratch);
 }
 
+const struct dyn_shared *dyn_shared_of(const struct dyn *dyn)
+{
+    if (dyn->version == 1 || !dyn->cells.stride || dyn->sealed)
+        return NULL;
+    return (const struct dyn_shared *)(dyn->file.bytes + dyn->cells.offset) - 1;
+}
+
 void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state)
 {
     size_t start = writer->size;
-    segment_write_header(writer, DYN_MAGIC, VERSION);
+    uint32_t version = state > DYN_CLAIMED ? DYN_VERSION : VERSION_WITHOUT_CELLS;
+    segment_write_header(writer, DYN_MAGIC, version);
     writer_u32(writer, 0);
     writer_u64(writer, id);
     writer_u64(writer, state);
@@ -165,7 +189,7 @@ static void write_tallies(struct writer *writer, const struct dyn_record *record
 {
     size_t start = segment_begin(writer, SEGMENT_COUNTS);
     writer_u64(writer, record->build);
-    write_summary(writer, record->summary);
+    dyn_write_summary(writer, record->summary);
     writer_varint(writer, record->tally_count);
     for (size_t i = 0; i < record->tally_count; i++)
         writer_blob(writer, record->tallies[i]);
@@ -181,7 +205,7 @@ static void write_extras(struct writer *writer, const struct dyn_record *record)
         writer_u64(writer, extra->id);
         writer_blob(writer, extra->table);
         writer_string(writer, extra->gcda_path);
-        write_summary(writer, extra->summary);
+        dyn_write_summary(writer, extra->summary);
     }
     segment_finish(writer, start);
 }
@@ -205,11 +229,20 @@ static void write_parking(struct writer *writer, const struct dyn_parking *parki
     segment_finish(writer, start);
 }
 
+static void write_blob_if_any(struct writer *writer, uint32_t id, struct span blob)
+{
+    if (!blob.size)
+        return;
+    size_t start = segment_begin(writer, id);
+    writer_blob(writer, blob);
+    segment_finish(writer, start);
+}
+
 void dyn_write_record(struct writer *writer, const struct dyn_record *record,
                       const struct dyn_cells *cells, const struct dyn_parking *parking)
 {
     enum { USUAL_FRAME = 512, USUAL_LENGTH = 2 };
-    size_t size = USUAL_FRAME;
+    size_t size = USUAL_FRAME + record->tables.size + record->targets.size;
     for (size_t i = 0; i < record->tally_count; i++)
         size += USUAL_LENGTH + record->tallies[i].size;
     writer_reserve(writer, size);
@@ -224,6 +257,8 @@ void dyn_write_record(struct writer *writer, const struct dyn_record *record,
         write_cells(writer, cells);
     if (parking)
         write_parking(writer, parking);
+    write_blob_if_any(writer, SEGMENT_TABLES, record->tables);
+    write_blob_if_any(writer, SEGMENT_TARGETS, record->targets);
     segment_write_end(writer);
 }
 

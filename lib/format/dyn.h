@@ -2,7 +2,7 @@
 /* Reads a .dyn: the counts of the processes that have used it. docs/dyn-format.md has the bytes.
  *
  *     dyn_open(&cursor, &dyn, scratch);
- *     if (dyn.build) find and read that manifest;
+ *     if (dyn.build) find and read that manifest, which a leftover holds itself;
  *     dyn_read_counts(&cursor, &dyn, manifest, &counts, scratch);
  *
  * A file keeps its id while its name changes, and holds more each time it is read, unless its
@@ -19,11 +19,14 @@
 #define DYN_MAGIC "\211arcDYN\n"
 #define DYN_SUFFIX ".dyn"
 
+/* Only a file with cells needs more than version 1. */
+enum { DYN_VERSION = 2 };
+
 /* Files in the making, which a killed process may leave. One that is minutes old can be removed. */
 #define DYN_TEMPORARY_SUFFIX ".dyn-tmp"
 
-/* An object whose table the file itself holds: one from stock GCC, or any in a file that stands in
- * for .gcda files that could not be locked. */
+/* An object whose table the record holds: one from stock GCC. In version 1, also any object of a
+ * file that stands in for .gcda files that could not be locked. */
 struct dyn_extra {
     uint64_t id;
     struct span table;
@@ -39,12 +42,24 @@ struct dyn_record {
     struct dyn_extra *extras;
     size_t tally_count;   /* The manifest's objects, then the extras. It may stop early. */
     struct span *tallies; /* Packed. */
+    /* Only a leftover has these: see dyn_tables.h and dyn_targets.h. */
+    struct span tables, targets;
 };
 
 /* Where a process's threads count. Each cell ends in a mark that says if it starts with a shard. */
 struct dyn_cells {
     uint64_t offset, stride;
     uint64_t pool_offset;
+};
+
+/* The bytes just before the first cell, since version 2. Every process that counts in the file has
+ * them mapped, so it can change them with no descriptor and no rights. */
+struct dyn_shared {
+    uint64_t probe;       /* Means nothing. It is written to learn whether a store would fault. */
+    uint64_t later_cells; /* How many have been claimed, after the first. */
+    uint64_t guest_runs;  /* Forked children that could make no file, and count in this one. */
+    uint64_t is_void;     /* Its process has delivered these counts without a journal. */
+    uint64_t free_cells[60]; /* Numbers of cells whose guests have ended, or 0. */
 };
 
 /* What a process adds to the live record when it leaves its only shard for the next to count in. */
@@ -66,7 +81,8 @@ struct dyn {
     struct dyn_record live;     /* What to add to the cells, if cells.stride is not 0. */
     struct dyn_cells cells;
     struct dyn_parking parking;
-    uint64_t file_size, finished_end, live_offset;
+    uint32_t version;
+    uint64_t file_size, finished_end, live_offset, live_end;
 };
 
 /* Checks every segment of the file that the cursor covers, whose bytes are aligned to 8. */
@@ -76,6 +92,17 @@ bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch);
 bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn,
                       struct scratch *scratch);
 
+/* Null if the file has none. */
+const struct dyn_shared *dyn_shared_of(const struct dyn *dyn);
+
+/* Whether this is what a run with no spool has left, which only lib/leftover may deliver. */
+static inline bool dyn_is_leftover(const struct dyn *dyn)
+{
+    return dyn->live.targets.size != 0;
+}
+
+struct gcda_summary dyn_read_summary(struct cursor *cursor);
+
 /* For writers. A file is a header and its finished record; dyn_write_header starts it. */
 
 enum { DYN_HEADER_SIZE = 40, DYN_MARK_SIZE = 8 };
@@ -84,6 +111,7 @@ enum { DYN_HEADER_SIZE = 40, DYN_MARK_SIZE = 8 };
 enum { DYN_SEALED, DYN_CLAIMED };
 
 void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state);
+void dyn_write_summary(struct writer *writer, struct gcda_summary summary);
 
 /* `cells` is null but for a live record, and `parking` but for a parked one. */
 void dyn_write_record(struct writer *writer, const struct dyn_record *record,

@@ -22,19 +22,24 @@ bool manifest_is_whole(struct span header, uint64_t id, uint64_t file_size)
     return read_header(&cursor, &stated, file_size) && stated == id;
 }
 
+bool manifest_make_objects(struct manifest *manifest, size_t count, struct scratch *scratch)
+{
+    manifest->object_count = count;
+    manifest->object_ids = SCRATCH_ARRAY(scratch, uint64_t, count);
+    manifest->table_bytes = SCRATCH_ARRAY(scratch, struct span, count);
+    manifest->tables = SCRATCH_ARRAY(scratch, struct table, count);
+    return manifest->object_ids && manifest->table_bytes && manifest->tables;
+}
+
 static void read_objects(struct cursor *body, struct manifest *manifest, struct scratch *scratch)
 {
     if (cursor_u64(body) != manifest->id)
         cursor_fail_at(body, SIZE_OFFSET - 8, "the header differs from its copy");
-    size_t count = manifest->object_count = cursor_count(body);
-    manifest->object_ids = SCRATCH_ARRAY(scratch, uint64_t, count);
-    manifest->table_bytes = SCRATCH_ARRAY(scratch, struct span, count);
-    manifest->tables = SCRATCH_ARRAY(scratch, struct table, count);
-    if (!manifest->object_ids || !manifest->table_bytes || !manifest->tables) {
+    if (!manifest_make_objects(manifest, cursor_count(body), scratch)) {
         cursor_fail(body, "out of memory");
         return;
     }
-    for (size_t i = 0; i < count && !body->error; i++) {
+    for (size_t i = 0; i < manifest->object_count && !body->error; i++) {
         manifest->object_ids[i] = cursor_u64(body);
         struct cursor part = cursor_part(body, cursor_count(body));
         manifest->table_bytes[i] = (struct span){part.next, cursor_left(&part)};

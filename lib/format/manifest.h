@@ -25,6 +25,9 @@ struct manifest {
     struct counter_unit *units;
 };
 
+/* Makes room for that many objects. False when memory has run out. */
+bool manifest_make_objects(struct manifest *manifest, size_t count, struct scratch *scratch);
+
 /* Checks the whole file that the cursor covers. */
 bool manifest_read(struct cursor *cursor, struct manifest *manifest, struct scratch *scratch);
 

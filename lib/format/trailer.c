@@ -115,6 +115,16 @@ bool trailer_read(struct cursor *cursor, struct span file, const struct trailer_
     return compare(cursor, file, subject, &footer, &trailer->state);
 }
 
+struct span trailer_entries_of(struct span file)
+{
+    struct footer footer;
+    if (!find_footer(file, &footer) || !is_whole(file, &footer) ||
+        !opens_at(file, footer.subject_size))
+        return (struct span){0};
+    size_t start = footer.subject_size + sizeof OPENING;
+    return (struct span){file.bytes + start, file.size - FOOTER_SIZE - start};
+}
+
 void trailer_write(struct writer *writer, const struct trailer_subject *subject,
                    struct span entries)
 {

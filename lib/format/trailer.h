@@ -53,6 +53,9 @@ size_t trailer_subject_size(struct span file);
 bool trailer_read(struct cursor *cursor, struct span file, const struct trailer_subject *subject,
                   struct trailer *trailer);
 
+/* The entries of a file's trailer, or none if that is not whole. The rest is not judged. */
+struct span trailer_entries_of(struct span file);
+
 /* The writer holds the subject, and nothing else. */
 void trailer_write(struct writer *writer, const struct trailer_subject *subject,
                    struct span entries);

@@ -4,6 +4,7 @@
 #include "cli/memory.h"
 #include "cli/progress.h"
 #include "delivery/delivery.h"
+#include "delivery/leftovers.h"
 #include "delivery/destination.h"
 #include "merging/summary.h"
 
@@ -18,12 +19,48 @@ static bool has_nothing_to_do(const struct delivery *delivery)
     return !files && delivery->found_build_files;
 }
 
-static bool deliver(struct delivery *delivery, const struct options *options)
+/* Like .gcda files, leftovers have no label, host or rank to be selected by. */
+static void take_leftovers(struct leftover_delivery *leftovers, const struct options *options)
+{
+    struct row row = row_anonymous();
+    leftovers->skip_corrupt = options->policy.skip_corrupt;
+    if (selection_matches(&options->policy.selection, &row))
+        leftovers_deliver_operands(leftovers, &options->operands);
+}
+
+/* The preview has judged them. One may still turn out to be out of reach. */
+static bool write_leftovers(const struct options *options, size_t skipped_in_preview)
+{
+    struct leftover_delivery leftovers = {0};
+    take_leftovers(&leftovers, options);
+    size_t skipped = leftovers.stats.files[FATE_SKIPPED];
+    for (size_t i = 0; skipped > skipped_in_preview && i < skipped; i++) {
+        const struct skipped *file = &leftovers.stats.skipped[i];
+        char *message = fault_describe(&file->fault, file->path);
+        diag_error("%s", message);
+        free(message);
+    }
+    bool done =
+        leftovers_sync(&leftovers) && !leftovers.has_failed && skipped <= skipped_in_preview;
+    leftover_delivery_free(&leftovers);
+    return done;
+}
+
+static bool deliver(struct delivery *delivery, struct leftover_delivery *preview,
+                    const struct options *options)
 {
     if (!delivery_plan(delivery)) {
         diag_error("%s", delivery->problem);
         return false;
     }
+    take_leftovers(preview, options);
+    const size_t *fates = preview->stats.files, skipped = fates[FATE_SKIPPED];
+    bool has_leftovers = fates[FATE_MERGED] || fates[FATE_DELIVERED] || skipped;
+    input_stats_add(&delivery->stats, &preview->stats);
+    if (preview->running && !options->quiet)
+        diag_note("%zu process%s still running, and will add %s counts at the end",
+                  preview->running, preview->running == 1 ? " is" : "es are",
+                  preview->running == 1 ? "its" : "their");
     if (has_nothing_to_do(delivery))
         return true;
     if (!input_stats_report(&delivery->stats, &options->policy) ||
@@ -31,7 +68,7 @@ static bool deliver(struct delivery *delivery, const struct options *options)
         return false;
     if (options->dry_run)
         return true;
-    if (!delivery_write(delivery))
+    if (!delivery_write(delivery) || (has_leftovers && !write_leftovers(options, skipped)))
         return false;
     if (delivery->replaced)
         diag_warning("replaced %zu stale .gcda file%s of an older build", delivery->replaced,
@@ -47,11 +84,18 @@ int inplace_merge(const struct options *options)
         .show_progress = !options->quiet && !options->verbose && progress_is_possible(),
         .verbose = options->verbose,
     };
-    struct summary summary = {.stats = &delivery.stats, .done = deliver(&delivery, options)};
-    summary.objects = delivery.gaining;
+    struct leftover_delivery preview = {.is_preview = true};
+    struct summary summary = {.stats = &delivery.stats,
+                              .done = deliver(&delivery, &preview, options)};
+    summary.objects = delivery.gaining + preview.written.count;
+    for (size_t i = 0; preview.written.count && i < delivery.staging.target_count; i++)
+        summary.objects -=
+            delivery.outcomes[i].gains_runs &&
+            index_has(&preview.written_by_path, index_hash_text(delivery.staging.targets[i].path));
     summary.filled = delivery.missing;
     summary.restamped = delivery.restamped;
     int status = summary_close(options, &summary);
+    leftover_delivery_free(&preview);
     delivery_free(&delivery);
     return status;
 }

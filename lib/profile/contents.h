@@ -11,6 +11,7 @@ struct contents {
     struct input input;
     uint64_t id;      /* A .dyn's own, the checksum of a .dpi, or 0. */
     struct gcda gcda; /* Of a .gcda. */
+    bool is_leftover; /* Then the counts are the whole run's, delivered or not. */
 
     /* Those of a .dyn or .dpi are packed, and their paths are as stored: see rename.h. */
     struct object *objects;

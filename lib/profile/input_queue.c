@@ -5,9 +5,11 @@
 #include "cli/names.h"
 #include "format/dyn.h"
 #include "profile/dpi.h"
+#include "profile/leftover_search.h"
 #include "profile/reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SEARCHES = 100 };
 
@@ -29,6 +31,7 @@ struct input_queue {
     struct seen_runs *seen;
     struct walk *first_walk, *walk;
 
+    bool wants_leftovers; /* They go with the .gcda files. */
     enum round round;
     unsigned searches;
     bool is_busy;                 /* This round has seen a sign of change. */
@@ -36,6 +39,18 @@ struct input_queue {
     struct walk_entry *postponed;
     size_t postponed_count;
 };
+
+static void add_leftovers_above(struct input_queue *queue, const struct operand *operand)
+{
+    struct words paths = {0};
+    leftovers_above(operand->path, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        char *path = xstrdup(paths.items[i]);
+        *APPEND(queue->postponed, queue->postponed_count) =
+            (struct walk_entry){path, name_base(path), operand, .in_folder = true};
+    }
+    words_free(&paths);
+}
 
 struct input_queue *input_queue_open(const struct operands *operands, const char *const *suffixes,
                                      const char *leave_out, struct seen_runs *seen)
@@ -47,6 +62,11 @@ struct input_queue *input_queue_open(const struct operands *operands, const char
     queue->leave_out = leave_out;
     queue->seen = seen;
     queue->walk = queue->first_walk = walk_open(operands, suffixes, leave_out);
+    for (; *suffixes; suffixes++)
+        queue->wants_leftovers |= strcmp(*suffixes, ".gcda") == 0;
+    for (size_t i = 0; queue->wants_leftovers && i < operands->count; i++)
+        if (operands->items[i].is_folder)
+            add_leftovers_above(queue, &operands->items[i]);
     return queue;
 }
 
@@ -103,7 +123,11 @@ static bool find_next(struct input_queue *queue, struct walk_entry *entry)
     }
     while (walk_next(queue->walk, entry)) {
         bool is_gcda = name_ends_with(entry->path, ".gcda");
-        if (queue->round != ROUND_FIRST) {
+        if (path_is_leftover(entry->path)) {
+            if (queue->round == ROUND_FIRST && (queue->wants_leftovers || !entry->in_folder))
+                return true;
+            free(entry->path);
+        } else if (queue->round != ROUND_FIRST) {
             if (queue->round == ROUND_GCDA ? is_gcda : was_missed(queue, entry))
                 return true;
             free(entry->path);

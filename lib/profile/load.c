@@ -51,21 +51,26 @@ static void *work(void *item)
 static void add_tree_rows(struct load *load, const struct worker *workers, size_t count)
 {
     struct tree_total *totals = xcalloc(load->operands->count, sizeof *totals);
+    int64_t *leftover_runs = xcalloc(load->operands->count, sizeof *leftover_runs);
     struct scratch scratch = heap_scratch();
     for (const struct worker *worker = workers; worker < workers + count; worker++) {
         for (size_t i = 0; i < worker->loader.tree_count; i++) {
             struct tree_part *part = &worker->loader.trees[i];
             struct row row = tree_total_finish(&part->total, &scratch);
             tree_total_add(&totals[part->operand], &row);
+            leftover_runs[part->operand] =
+                count_add(leftover_runs[part->operand], part->leftover_runs);
         }
     }
     for (size_t i = 0; i < load->operands->count; i++) {
         if (!totals[i].has_files)
             continue;
         struct row row = tree_total_finish(&totals[i], &scratch);
+        row.runs = count_add(row.runs, leftover_runs[i]);
         profile_add_row(&load->profile, &row);
     }
     scratch_release(&scratch);
+    free(leftover_runs);
     free(totals);
 }
 

@@ -5,6 +5,8 @@
 #include "cli/names.h"
 #include "profile/dpi.h"
 #include "profile/held_runs.h"
+#include "profile/leftover_parts.h"
+#include "profile/leftover_search.h"
 #include "profile/scale.h"
 
 #include <string.h>
@@ -14,6 +16,8 @@ struct loaded_file {
     const struct walk_entry *entry;
     struct contents contents;
     struct fault fault;
+    /* It is one part of a leftover, and whether an earlier part has been counted as the file. */
+    bool is_leftover, is_counted;
 };
 
 static size_t selected_rows(const struct loaded_file *file)
@@ -35,6 +39,10 @@ static enum fate select_file(struct loaded_file *file)
     if (!file->fault.kind && selected < contents->row_count)
         fault_set(&file->fault, FAULT_UNUSABLE,
                   "it is a sum, and only some of its runs are selected; select from their spool");
+    if (!file->fault.kind && contents->is_leftover)
+        fault_set(&file->fault, FAULT_UNUSABLE,
+                  "it is what a run with no spool has left, and counts only under its own name, "
+                  "among its .gcda files");
     if (!file->fault.kind && contents->input.kind == INPUT_GCNO)
         fault_set(&file->fault, FAULT_UNUSABLE, "a .gcno holds no counts; name the .gcda");
     return file->fault.kind ? FATE_SKIPPED : FATE_MERGED;
@@ -118,13 +126,19 @@ static enum fate judge(struct loaded_file *file)
     return claim(file) ? FATE_MERGED : FATE_COPY;
 }
 
-static void add_to_tree(struct loader *loader, const struct walk_entry *entry,
-                        const struct row *row)
+static void add_to_tree(const struct loaded_file *file)
 {
-    size_t operand = (size_t)(entry->operand - loader->load->operands->items);
+    struct loader *loader = file->loader;
+    size_t operand = (size_t)(file->entry->operand - loader->load->operands->items);
     if (!loader->tree_count || loader->trees[loader->tree_count - 1].operand != operand)
         *APPEND(loader->trees, loader->tree_count) = (struct tree_part){.operand = operand};
-    tree_total_add(&loader->trees[loader->tree_count - 1].total, row);
+    struct tree_part *tree = &loader->trees[loader->tree_count - 1];
+    struct row row = *file->contents.rows;
+    if (file->is_leftover) {
+        tree->leftover_runs = count_add(tree->leftover_runs, file->is_counted ? 0 : row.runs);
+        row.runs = 0;
+    }
+    tree_total_add(&tree->total, &row);
 }
 
 static void add(struct loaded_file *file)
@@ -141,7 +155,7 @@ static void add(struct loaded_file *file)
         profile_add_object(&loader->profile, object);
     }
     if (contents->input.kind == INPUT_GCDA && file->entry->in_folder)
-        add_to_tree(loader, file->entry, contents->rows);
+        add_to_tree(file);
     else
         for (size_t i = 0; i < contents->row_count; i++)
             profile_add_row(&loader->profile, &contents->rows[i]);
@@ -161,7 +175,24 @@ static void record(struct loaded_file *file, enum fate fate)
     if (fate == FATE_SKIPPED)
         input_stats_skip(&loader->stats, file->entry->path, &file->fault);
     else
-        loader->stats.files[fate]++;
+        loader->stats.files[fate] += !file->is_counted;
+}
+
+static void load_leftover(struct loader *loader, const struct walk_entry *entry)
+{
+    struct leftover_parts parts;
+    struct loaded_file file = {.loader = loader, .entry = entry, .is_leftover = true};
+    if (!leftover_parts_read(entry, &parts, &file.fault))
+        record(&file, FATE_SKIPPED);
+    for (const struct leftover_part *part = parts.items; part < parts.items + parts.count; part++) {
+        file.entry = &part->entry;
+        reader_read(&loader->reader, part->entry.path, part->entry.name, part->bytes,
+                    &file.contents, &file.fault);
+        record(&file, judge(&file));
+        file.is_counted = true;
+    }
+    fault_clear(&file.fault);
+    scratch_release(&parts.scratch);
 }
 
 void load_file(struct loader *loader, const struct walk_entry *entry)
@@ -172,6 +203,10 @@ void load_file(struct loader *loader, const struct walk_entry *entry)
                         dpi_path_is_portable(entry->path);
     if (is_committed || (hooks->wants && !hooks->wants(hooks->context, entry))) {
         input_queue_note_refused(loader->queue, entry, 0);
+        return;
+    }
+    if (!entry->error && path_is_leftover(entry->path)) {
+        load_leftover(loader, entry);
         return;
     }
     struct loaded_file file = {.loader = loader, .entry = entry};

@@ -13,6 +13,7 @@
 struct tree_part {
     size_t operand;
     struct tree_total total;
+    int64_t leftover_runs; /* These are in no .gcda yet. */
 };
 
 struct loader {

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "cli/memory.h"
 #include "counts/dyn_counts.h"
+#include "format/dyn_tables.h"
 #include "format/gcno.h"
 #include "profile/dpi.h"
 #include "store/file.h"
@@ -103,14 +104,22 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
     set_row(reader, contents, (struct row){dyn.id, dyn.identity, .sealed = dyn.sealed});
 
     const struct build *build = NULL;
-    if (dyn.build) {
+    struct manifest own_manifest;
+    const struct manifest *manifest = NULL;
+    contents->is_leftover = dyn_is_leftover(&dyn);
+    if (contents->is_leftover) {
+        if (!dyn_tables_read(&cursor, &dyn, &own_manifest, &reader->scratch))
+            return fault_of_cursor(fault, &cursor);
+        manifest = &own_manifest;
+    } else if (dyn.build) {
         build =
             builds_find(&reader->builds, contents->input.path, dyn.build, &reader->scratch, fault);
         if (!build)
             return false;
+        manifest = &build->manifest;
     }
     struct dyn_counts counts;
-    if (!dyn_read_counts(&cursor, &dyn, build ? &build->manifest : NULL, &counts, &reader->scratch))
+    if (!dyn_read_counts(&cursor, &dyn, manifest, &counts, &reader->scratch))
         return fault_of_cursor(fault, &cursor);
     if (!list_objects(reader, &counts, build, contents))
         return fault_at(fault, DYN_HEADER_SIZE, "an object is not from GCC 11 or later");

@@ -1,41 +1,49 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "store/file.h"
 
-#include "store/libc.h"
+#include "base/system.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 enum { FIRST_SAFE_DESCRIPTOR = 3, WORTH_SKIPPING_HOLES = 1 << 20 };
 
-#define ERROR_OF(call) (TEMP_FAILURE_RETRY(call) < 0 ? errno : 0)
+/* The headers of musl, and of glibc before 2.28, lack these flags of renameat2. */
+enum { REFUSE_TO_REPLACE = 1, EXCHANGE = 2 };
 
-int file_open(const char *path, int flags)
+#define ERROR_OF(...) system_error(SYSTEM_RETRY(__VA_ARGS__))
+
+static int open_with_mode(const char *path, int flags, mode_t mode)
 {
-    int fd = (int)TEMP_FAILURE_RETRY(open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666));
-    if (fd < 0)
-        return -errno;
-    int higher =
-        fd < FIRST_SAFE_DESCRIPTOR ? fcntl(fd, F_DUPFD_CLOEXEC, FIRST_SAFE_DESCRIPTOR) : -1;
+    flags |= O_CLOEXEC | O_NOCTTY;
+    int fd = (int)SYSTEM_RETRY(openat, AT_FDCWD, path, flags | O_NONBLOCK, mode);
+    /* Someone has a lease on the file, as a file server does, and has been asked to give it up. */
+    if (fd == -EWOULDBLOCK)
+        fd = (int)SYSTEM_RETRY(openat, AT_FDCWD, path, flags, mode);
+    if (fd < 0 || fd >= FIRST_SAFE_DESCRIPTOR)
+        return fd;
+    int higher = (int)SYSTEM(fcntl, fd, F_DUPFD_CLOEXEC, FIRST_SAFE_DESCRIPTOR);
     if (higher < 0)
         return fd;
-    close(fd);
+    file_close(fd);
     return higher;
 }
 
-int file_create(const char *path)
+int file_open(const char *path, int flags)
 {
-    int fd = file_open(path, O_RDWR | O_CREAT | O_EXCL);
+    return open_with_mode(path, flags, FILE_USUAL_MODE);
+}
+
+int file_create_with_mode(const char *path, mode_t mode)
+{
+    int fd = open_with_mode(path, O_RDWR | O_CREAT | O_EXCL, mode);
     if (fd != -ENOENT)
         return fd;
     int error = file_make_parents(path);
-    return error ? -error : file_open(path, O_RDWR | O_CREAT | O_EXCL);
+    return error ? -error : open_with_mode(path, O_RDWR | O_CREAT | O_EXCL, mode);
 }
 
 /* Works from the deepest folder upwards and back, since usually only the last is missing. */
@@ -54,32 +62,32 @@ int file_make_parents(const char *path)
             continue;
         folder[end] = '\0';
         cuts++;
-        error = ERROR_OF(mkdir(folder, 0777));
+        error = ERROR_OF(mkdirat, AT_FDCWD, folder, 0777);
     }
     for (; cuts > 1 && (!error || error == EEXIST); cuts--) {
         folder[strlen(folder)] = '/';
-        error = ERROR_OF(mkdir(folder, 0777));
+        error = ERROR_OF(mkdirat, AT_FDCWD, folder, 0777);
     }
     return error == EEXIST ? 0 : error;
 }
 
 int file_status(int fd, struct stat *status)
 {
-    return ERROR_OF(fstat(fd, status));
+    return ERROR_OF(fstat, fd, status);
 }
 
 int file_name_status(const char *path, struct stat *status)
 {
-    return ERROR_OF(lstat(path, status));
+    return ERROR_OF(newfstatat, AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW);
 }
 
 /* Lowers `*end` if the file ends sooner. */
 static int read_range(int fd, uint8_t *bytes, size_t start, size_t *end)
 {
     while (start < *end) {
-        ssize_t got = TEMP_FAILURE_RETRY(pread(fd, bytes, *end - start, (off_t)start));
+        long got = SYSTEM_RETRY(pread64, fd, bytes, *end - start, start);
         if (got < 0)
-            return errno;
+            return system_error(got);
         if (got == 0)
             *end = start;
         start += (size_t)got;
@@ -98,11 +106,13 @@ int file_read_at(int fd, void *bytes, size_t size, uint64_t offset)
 /* Narrows a range to its first run of data, where the file system can tell. */
 static void find_data(int fd, size_t *start, size_t *end)
 {
-    off_t data = lseek(fd, (off_t)*start, SEEK_DATA);
+    long data = SYSTEM(lseek, fd, *start, SEEK_DATA);
+    if (data == -ENXIO) /* There is only a hole from here on. */
+        *start = *end;
     if (data < 0)
         return;
     *start = (size_t)data < *end ? (size_t)data : *end;
-    off_t hole = lseek(fd, data, SEEK_HOLE);
+    long hole = SYSTEM(lseek, fd, data, SEEK_HOLE);
     if (hole > data && (size_t)hole < *end)
         *end = (size_t)hole;
 }
@@ -111,8 +121,8 @@ static void find_data(int fd, size_t *start, size_t *end)
 static bool tells_of_mapped_pages(int fd)
 {
     enum { EXT4 = 0xef53, TMPFS = 0x01021994, XFS = 0x58465342 };
-    struct statfs system;
-    return fstatfs(fd, &system) == 0 &&
+    struct statfs system = {0};
+    return SYSTEM(fstatfs, fd, &system) == 0 &&
            (system.f_type == EXT4 || system.f_type == TMPFS || system.f_type == XFS);
 }
 
@@ -156,42 +166,41 @@ int file_load(const char *path, struct scratch *scratch, struct span *contents)
     int fd = file_open(path, O_RDONLY);
     if (fd < 0)
         return -fd;
-    struct stat status;
+    struct stat status = {0};
     int error = file_status(fd, &status);
     if (!error)
         error = S_ISREG(status.st_mode) ? file_read(fd, (size_t)status.st_size, scratch, contents)
                                         : EINVAL;
-    close(fd);
+    file_close(fd);
     return error;
 }
 
 int file_write(int fd, struct span bytes, uint64_t offset)
 {
     for (size_t done = 0; done < bytes.size;) {
-        ssize_t put = TEMP_FAILURE_RETRY(
-            pwrite(fd, bytes.bytes + done, bytes.size - done, (off_t)(offset + done)));
+        long put = SYSTEM_RETRY(pwrite64, fd, bytes.bytes + done, bytes.size - done, offset + done);
         if (put <= 0)
-            return put < 0 ? errno : ENOSPC;
+            return put < 0 ? system_error(put) : ENOSPC;
         done += (size_t)put;
     }
     return 0;
 }
 
-static int allocate(int fd, uint64_t offset, uint64_t size)
+static int allocate(int fd, int mode, uint64_t offset, uint64_t size)
 {
-    int error = size ? ERROR_OF(fallocate(fd, 0, (off_t)offset, (off_t)size)) : 0;
+    int error = size ? ERROR_OF(fallocate, fd, mode, offset, size) : 0;
     return error == ENOSYS ? EOPNOTSUPP : error;
 }
 
 int file_keep_reserved(int fd, uint64_t offset, uint64_t size)
 {
-    int error = allocate(fd, offset, size);
+    int error = allocate(fd, FALLOC_FL_KEEP_SIZE, offset, size);
     return error == EOPNOTSUPP ? 0 : error;
 }
 
 int file_reserve(int fd, uint64_t offset, uint64_t size)
 {
-    int error = allocate(fd, offset, size);
+    int error = allocate(fd, 0, offset, size);
     if (error != EOPNOTSUPP)
         return error;
 
@@ -207,35 +216,40 @@ int file_reserve(int fd, uint64_t offset, uint64_t size)
 /* Linux has closed the descriptor even after EINTR. */
 int file_close(int fd)
 {
-    return close(fd) < 0 && errno != EINTR ? errno : 0;
+    int error = system_error(SYSTEM(close, fd));
+    return error == EINTR ? 0 : error;
 }
 
 int file_remove(const char *path)
 {
-    return ERROR_OF(unlink(path));
+    return ERROR_OF(unlinkat, AT_FDCWD, path, 0);
+}
+
+int file_remove_folder(const char *path)
+{
+    return ERROR_OF(unlinkat, AT_FDCWD, path, AT_REMOVEDIR);
 }
 
 int file_rename(const char *from, const char *to)
 {
-    return ERROR_OF(rename(from, to));
+    return ERROR_OF(renameat, AT_FDCWD, from, AT_FDCWD, to);
 }
 
-/* Older C libraries have no wrapper. */
 static int rename_with(const char *from, const char *to, unsigned flags)
 {
-    int error = ERROR_OF(syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, flags));
+    int error = ERROR_OF(renameat2, AT_FDCWD, from, AT_FDCWD, to, flags);
     return error == EINVAL || error == ENOSYS ? ENOTSUP : error;
 }
 
 int file_rename_new(const char *from, const char *to)
 {
-    return rename_with(from, to, RENAME_NOREPLACE);
+    return rename_with(from, to, REFUSE_TO_REPLACE);
 }
 
 /* A plain rename over a file makes ext4 start writing the new one to disk. */
 int file_supersede(const char *from, const char *to)
 {
-    if (rename_with(from, to, RENAME_EXCHANGE))
+    if (rename_with(from, to, EXCHANGE))
         return file_rename(from, to);
     file_remove(from);
     return 0;

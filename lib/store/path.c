@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "store/path.h"
 
+#include "base/system.h"
 #include "base/writer.h"
 
 #include <limits.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 const char *path_concatenate(struct scratch *scratch, const char *const *parts, size_t count)
 {
@@ -57,14 +56,22 @@ const char *path_folder(struct scratch *scratch, const char *path)
     return path_prefix(scratch, path, size);
 }
 
+const char *path_below(const char *folder, const char *path)
+{
+    while (*folder && *folder == *path)
+        folder++, path++;
+    return *folder ? NULL : path;
+}
+
 const char *path_absolute(struct scratch *scratch, const char *path)
 {
     if (!path || *path == '/')
         return path;
-    /* The C library's getcwd may call malloc. */
     char *here = scratch_take(scratch, PATH_MAX, 1);
-    if (!here || syscall(SYS_getcwd, here, PATH_MAX) < 0 || *here != '/')
+    if (!here || SYSTEM(getcwd, here, PATH_MAX) < 0 || *here != '/')
         return path;
+    while (path[0] == '.' && path[1] == '/')
+        path += 2;
     return PATH_JOIN(scratch, here, here[1] ? "/" : "", path);
 }
 

@@ -28,6 +28,9 @@ const char *path_hex(struct scratch *scratch, uint64_t number, unsigned digits);
 /* What comes before the last name, with its slash: empty for a bare name. */
 const char *path_folder(struct scratch *scratch, const char *path);
 
+/* The rest of `path`, or null if it does not begin with `folder`. Neither may be null. */
+const char *path_below(const char *folder, const char *path);
+
 /* `path` as it is if the working directory cannot be named. */
 const char *path_absolute(struct scratch *scratch, const char *path);
 

@@ -11,18 +11,39 @@
  *
  * Functions return 0 or an errno value; ETIMEDOUT and ENOLCK are as in lock.h, and EINVAL means
  * that the name is not a regular file's. After a failure or a kill the file is as it was. The new
- * contents are written to PATH.tmp, and what a killed writer left there is removed by the next.
- * Async-signal-safe. */
+ * contents are written to a temporary file, PATH.tmp, and what a killed writer left there is
+ * removed by the next. Async-signal-safe. */
 #ifndef ARCTALLY_STORE_REPLACE_H
 #define ARCTALLY_STORE_REPLACE_H
 
 #include "store/file.h"
 
+/* The moments of a commit at which a journal must be written. */
+enum replace_step {
+    REPLACE_WILL_RENAME,    /* The temporary file is complete. */
+    REPLACE_WILL_OVERWRITE, /* The file is about to be written in place. */
+    REPLACE_HAS_OVERWRITTEN,
+    REPLACE_HAS_FAILED, /* The rename has, and the temporary file is about to be removed. */
+};
+
 struct replacement {
     const char *path; /* replace_begin makes a symbolic link's name that of its target. */
     struct scratch *scratch;
     unsigned timeout_ms;
+
+    /* These are optional. */
     bool durable; /* The contents reach the disk before they get the name. */
+    /* Where the folder allows no rename, write the file in place. Its lock keeps other writers out,
+     * but a reader or a kill may meet it half written. */
+    bool may_overwrite;
+    /* A temporary file in the same folder whose name is the caller's alone, and so needs no lock.
+     */
+    const char *own_temporary;
+    /* An error from a WILL step stops the commit. */
+    int (*observe)(void *observer, enum replace_step step, struct span contents);
+    void *observer;
+    /* A device on which locks are known to have effect. replace_begin sets it. */
+    dev_t sound_device;
 
     struct span contents; /* Empty if there is no file yet. */
     int fd;               /* Open for writing and locked; negative if there is no file yet. */
@@ -39,6 +60,9 @@ int replace_commit(struct replacement *file, struct span contents);
 /* Renames the file to PATH.damaged, or PATH.damaged.2 and so on, and goes on as if there had been
  * none. The name it got goes to `new_path`. */
 int replace_set_aside(struct replacement *file, const char **new_path);
+
+/* Whether this error says that the folder allows no rename, though the file may be writable. */
+bool replace_is_forbidden(int error);
 
 /* Always safe after replace_begin. */
 void replace_end(struct replacement *file);

@@ -3,16 +3,13 @@
 
 #include "format/dyn.h"
 #include "store/file.h"
+#include "store/listing.h"
 #include "store/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-enum { DIGITS = 16, FOLDER_DIGITS = 2, LISTING_SIZE = 4096 };
+enum { DIGITS = 16, FOLDER_DIGITS = 2 };
 
 static bool name_shelf(struct spool_shelf *shelf, const char *stem, const char *own_name,
                        struct scratch *scratch)
@@ -40,28 +37,25 @@ const char *spool_manifest_path(struct scratch *scratch, const char *spool, uint
                      MANIFEST_SUFFIX);
 }
 
-/* Reads one page of the folder, however large it is. opendir would call malloc. */
+/* Tries one batch of names, however large the folder is. */
 static int claim_from_folder(const char *folder, const char *held, struct scratch *scratch)
 {
-    int fd = file_open(folder, O_RDONLY | O_DIRECTORY);
-    if (fd < 0)
-        return -fd;
-    char *listing = scratch_take(scratch, LISTING_SIZE, 1);
-    long size = listing ? syscall(SYS_getdents64, fd, listing, LISTING_SIZE) : 0;
-    close(fd);
+    struct listing listing;
+    int error = listing_open(&listing, folder, scratch);
+    if (error)
+        return error;
+    listing_read_batch(&listing);
+    listing_close(&listing);
 
-    for (long next = 0; next < size;) {
-        const struct dirent64 *entry = (const void *)(listing + next);
-        next += entry->d_reclen;
-        if (strlen(entry->d_name) != DIGITS + sizeof DYN_SUFFIX - 1 ||
-            memcmp(entry->d_name + DIGITS, DYN_SUFFIX, sizeof DYN_SUFFIX) != 0)
+    error = ENOENT;
+    for (const char *name; error == ENOENT && (name = listing_next_in_batch(&listing));) {
+        if (strlen(name) != DIGITS + sizeof DYN_SUFFIX - 1 ||
+            strcmp(name + DIGITS, DYN_SUFFIX) != 0)
             continue;
-        const char *path = PATH_JOIN(scratch, folder, entry->d_name);
-        int error = path ? file_rename(path, held) : ENOMEM;
-        if (error != ENOENT)
-            return error;
+        const char *path = PATH_JOIN(scratch, folder, name);
+        error = path ? file_rename(path, held) : ENOMEM;
     }
-    return ENOENT;
+    return error;
 }
 
 static int claim_from(const struct spool_shelf *shelf, const char *held, struct scratch *scratch)

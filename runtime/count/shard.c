@@ -1,366 +1,254 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* Built with general registers only: see thread_call_preserving. */
 #include "runtime/count/shard.h"
 
+#include "base/number.h"
+#include "base/pages.h"
+#include "base/system.h"
 #include "format/abi.h"
-#include "runtime/count/module.h"
-#include "runtime/count/thread.h"
+#include "runtime/count/addressing.h"
+#include "runtime/modules/sections.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <sys/sysinfo.h>
-#include <unistd.h>
-
-/* A shard's `owner` is a thread id, or one of these, under a count of how often it changed hands.
- */
-#define OWNER_NONE UINT32_C(0)
-#define OWNER_UNKNOWN                                                           \
-    (UINT32_MAX - 1) /* Only a thread with the same thread pointer may take it. \
-                      */
-#define OWNER_CHANGING UINT32_MAX
 
 enum {
     /* With this many looks for a dead owner, about one shard in as many lies idle. */
     PROBES = 8,
     POOL_STEP = 64 * 1024,
-    PLACEMENT_TRIES = 40,
+    WORD = sizeof(uint64_t),
 };
 
-static struct shard section;
-static struct shard *first = &section;
-static struct shard *next_probe;
-static unsigned shard_count;
-static struct shard_geometry geometry;
-static const struct shard_backing *backing;
-static pid_t process;
-static bool started, owners_are_known;
-
-static size_t round_up(size_t size, size_t unit)
+struct shard_geometry shards_geometry(struct shards *shards)
 {
-    return (size + unit - 1) / unit * unit;
-}
-
-static size_t page_size(void)
-{
-    return getauxval(AT_PAGESZ);
-}
-
-struct shard_geometry shard_geometry(void)
-{
-    if (!geometry.size) {
-        size_t pool_offset = round_up(module_counter_words() * sizeof(uint64_t), 64);
-        size_t end = pool_offset + module_site_count() * sizeof(struct abi_values);
-        geometry = (struct shard_geometry){pool_offset, round_up(end ? end : 1, page_size())};
+    if (!shards->geometry.size) {
+        size_t pool_offset = round_up(module_counter_words() * WORD, 64);
+        size_t end = pool_offset + WORD + module_site_count() * sizeof(struct abi_values) + WORD;
+        shards->geometry = (struct shard_geometry){pool_offset, round_up(end, machine_page_size())};
     }
-    return geometry;
+    return shards->geometry;
 }
 
-static size_t least_reservation(size_t pool_used)
+size_t shard_least_reservation(const struct shards *shards, size_t pool_used)
 {
-    size_t size = round_up(geometry.pool_offset + (pool_used ? pool_used : 1), page_size());
-    return size < geometry.size ? size : geometry.size;
+    size_t size = round_up(shards->geometry.pool_offset + WORD + pool_used, machine_page_size());
+    return size < shards->geometry.size ? size : shards->geometry.size;
 }
 
-static void *map_private(void *address, size_t size, int flags)
+struct shard *shards_newest(struct shards *shards)
 {
-    void *memory = mmap(address, size, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
-    if (memory == MAP_FAILED)
-        return NULL;
-    /* A thread is to cost the pages that it touches, and not 2 MB for each. */
-    madvise(memory, size, MADV_NOHUGEPAGE);
-    return memory;
+    shards->section.counters = module_counters();
+    struct shard *newest = __atomic_load_n(&shards->newest, __ATOMIC_ACQUIRE);
+    return newest ? newest : &shards->section;
 }
 
-/* The kernel refuses a negative base for %gs. Left alone it maps above an executable, unless that
- * is a static PIE or was started through the loader. */
-static void *map_above_section(size_t size)
+static size_t bucket_of(uintptr_t thread)
 {
-    static uintptr_t highest;
-    uintptr_t floor = (uintptr_t)module_counters(), hint = 0;
-    for (size_t try = 0, step = size; try < PLACEMENT_TRIES; try++) {
-        void *memory = map_private((void *)hint, size, 0);
-        if (!memory || (uintptr_t)memory > floor || !module_uses_gs()) {
-            if (hint && memory)
-                __atomic_store_n(&highest, (uintptr_t)memory, __ATOMIC_RELAXED);
-            return memory;
-        }
-        munmap(memory, size);
-        uintptr_t last = __atomic_load_n(&highest, __ATOMIC_RELAXED);
-        hint = (last ? last : round_up(floor, page_size())) + step;
-        step *= 2;
-    }
-    return NULL;
+    return thread * ABI_HASH >> (64 - SHARD_BUCKET_BITS);
 }
 
-/* The shard's own record lies in a page after its memory, which a file may replace. */
-static struct shard *create(uint32_t owner)
+/* libc reuses stacks, so this may be a dead thread's. Without the lock, a shard may be missed while
+ * another moves between buckets. */
+struct shard *shard_of_thread(const struct shards *shards)
 {
-    uint8_t *memory = map_above_section(geometry.size + page_size());
-    if (!memory)
-        return NULL;
-    struct shard *shard = (struct shard *)(memory + geometry.size);
-    *shard = (struct shard){.counters = (uint64_t *)memory,
-                            .pool = memory + geometry.pool_offset,
-                            .index = __atomic_fetch_add(&shard_count, 1, __ATOMIC_RELAXED),
-                            .reserved = least_reservation(0),
-                            .owner = owner,
-                            .thread_pointer = thread_pointer()};
-    const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
-    shard->mapped = file && file->map(shard);
-    shard->next = shards_first();
-    while (!__atomic_compare_exchange_n(&first, &shard->next, shard, false, __ATOMIC_ACQ_REL,
-                                        __ATOMIC_ACQUIRE))
-        continue;
+    uintptr_t thread = thread_pointer();
+    struct shard *shard = __atomic_load_n(&shards->by_thread[bucket_of(thread)], __ATOMIC_ACQUIRE);
+    while (shard && __atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) != thread)
+        shard = __atomic_load_n(&shard->next_in_bucket, __ATOMIC_ACQUIRE);
     return shard;
 }
 
-static bool take_over(struct shard *shard, uint64_t seen, uint32_t owner)
+static void file_under_this_thread(struct shards *shards, struct shard *shard)
 {
-    uint64_t turn = ((seen >> 32) + 1) << 32;
-    if ((uint32_t)seen == OWNER_CHANGING ||
-        !__atomic_compare_exchange_n(&shard->owner, &seen, turn | OWNER_CHANGING, false,
-                                     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
-        return false;
+    struct shard **link = &shards->by_thread[bucket_of(shard->thread_pointer)];
+    while (shard->thread_pointer && *link != shard)
+        link = &(*link)->next_in_bucket;
+    if (shard->thread_pointer)
+        __atomic_store_n(link, shard->next_in_bucket, __ATOMIC_RELEASE);
+
+    link = &shards->by_thread[bucket_of(thread_pointer())];
     __atomic_store_n(&shard->thread_pointer, thread_pointer(), __ATOMIC_RELAXED);
-    __atomic_store_n(&shard->owner, turn | owner, __ATOMIC_RELEASE);
-    return true;
+    __atomic_store_n(&shard->next_in_bucket, *link, __ATOMIC_RELEASE);
+    __atomic_store_n(link, shard, __ATOMIC_RELEASE);
 }
 
-/* libc reuses stacks, and two live threads never have one thread pointer. */
-static struct shard *inherit(uint32_t owner)
+static struct shard *create(struct shards *shards)
 {
-    for (struct shard *shard = shards_first(); shard; shard = shard->next) {
-        uint64_t seen = __atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
-        bool is_mine =
-            __atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) == thread_pointer();
-        if ((is_mine || (uint32_t)seen == OWNER_NONE) && take_over(shard, seen, owner))
-            return shard;
-    }
-    return NULL;
+    struct shard *shard =
+        shards->first.counters ? SCRATCH_ARRAY(&shards->records, struct shard, 1) : &shards->first;
+    uint8_t *memory = shard ? arena_take(&shards->arena, shards->geometry.size) : NULL;
+    if (!memory)
+        return NULL;
+    *shard = (struct shard){.next = shards_newest(shards),
+                            .counters = (uint64_t *)memory,
+                            .pool = memory + shards->geometry.pool_offset,
+                            .reserved = shard_least_reservation(shards, 0)};
+    shards->backing->map(shards->backing, shard);
+    __atomic_store_n(&shards->newest, shard, __ATOMIC_RELEASE);
+    return shard;
 }
 
 /* Asking the kernel needs no hook at a thread's end, where the program's code can always run last.
  */
-static bool has_ended(uint32_t owner)
+static bool has_ended(const struct shards *shards, pid_t owner)
 {
-    return owner < OWNER_UNKNOWN && syscall(SYS_tgkill, process, (pid_t)owner, 0) != 0 &&
-           errno == ESRCH;
+    return owner && SYSTEM(tgkill, shards->process, owner, 0) == -ESRCH;
 }
 
-static struct shard *find_abandoned(uint32_t owner)
+static struct shard *find_abandoned(struct shards *shards)
 {
-    for (unsigned probe = 0; probe < PROBES && probe <= shard_count; probe++) {
-        struct shard *shard = __atomic_load_n(&next_probe, __ATOMIC_ACQUIRE);
-        shard = shard ? shard : shards_first();
-        __atomic_store_n(&next_probe, shard->next, __ATOMIC_RELEASE);
-        uint64_t seen = __atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
-        if (has_ended((uint32_t)seen) && take_over(shard, seen, owner))
+    for (unsigned probe = 0; probe < PROBES && probe <= shards->arena.pieces; probe++) {
+        struct shard *shard = shards->next_probe ? shards->next_probe : shards_newest(shards);
+        shards->next_probe = shard->next;
+        if (has_ended(shards, shard->owner))
             return shard;
     }
     return NULL;
 }
 
-/* A vfork child borrows its parent's thread, under an id that will soon be gone. */
-static uint32_t own_id(void)
+/* In a child that our fork handler has not seen, the lock's holder may be a thread that is gone. */
+static bool take_lock(struct shards *shards, bool is_own_process)
 {
-    return owners_are_known && getpid() == process ? (uint32_t)syscall(SYS_gettid) : OWNER_UNKNOWN;
+    return (is_own_process || lock_is_free(&shards->lock)) && lock_take(&shards->lock);
 }
 
-struct shard *shard_attach(void)
+struct shard *shard_attach(struct shards *shards)
 {
-    if (!__atomic_load_n(&started, __ATOMIC_ACQUIRE))
+    if (!__atomic_load_n(&shards->is_started, __ATOMIC_ACQUIRE))
         return NULL;
-    int saved_errno = errno;
-    uint32_t owner = own_id();
-    struct shard *shard = inherit(owner);
-    if (!shard && owner != OWNER_UNKNOWN)
-        shard = find_abandoned(owner);
-    if (!shard)
-        shard = create(owner);
-    if (shard)
-        thread_bind(shard);
-    errno = saved_errno;
+    bool is_own_process = SYSTEM(getpid) == shards->process;
+    if (!take_lock(shards, is_own_process))
+        return NULL;
+    /* A vfork child borrows its parent's thread, under an id that will soon be gone. */
+    pid_t owner = shards->knows_owners && is_own_process ? (pid_t)SYSTEM(gettid) : 0;
+    struct shard *shard = shard_of_thread(shards);
+    if (!shard) {
+        shard = owner ? find_abandoned(shards) : NULL;
+        shard = shard ? shard : create(shards);
+        if (shard)
+            file_under_this_thread(shards, shard);
+    }
+    if (shard) {
+        shard->owner = owner;
+        addressing_bind(shard->counters);
+    }
+    lock_release(&shards->lock);
     return shard;
 }
 
-void shards_start(const struct shard_backing *file)
+void shards_start(struct shards *shards, const struct registry *registry,
+                  struct shard_backing *backing)
 {
-    shard_geometry();
-    process = getpid();
-    owners_are_known = threads_start();
-    section.counters = module_counters();
-    section.owner = file ? OWNER_UNKNOWN : own_id();
-    shards_set_backing(file);
-    if (!file) {
-        section.thread_pointer = thread_pointer();
-        thread_bind(&section);
-    }
-    __atomic_store_n(&started, true, __ATOMIC_RELEASE);
-    if (file)
-        shard_attach();
+    shards_geometry(shards);
+    shards->process = (pid_t)SYSTEM(getpid);
+    shards->registry = registry;
+    shards->backing = backing;
+    shards->knows_owners = addressing_start();
+    shards->arena.floor = addressing_floor();
+    shards->records.source = &pages_source;
+    __atomic_store_n(&shards->is_started, true, __ATOMIC_RELEASE);
+    shard_attach(shards);
 }
 
-void shards_set_backing(const struct shard_backing *file)
+bool shard_is_busy(const struct shards *shards, const struct shard *shard)
 {
-    __atomic_store_n(&backing, file, __ATOMIC_RELEASE);
+    return shard->thread_pointer != thread_pointer() && !has_ended(shards, shard->owner);
 }
 
-struct shard *shard_current(void)
+static bool holds_counter(const struct shard *shard, const void *counter)
 {
-    for (struct shard *shard = shards_first(); shard; shard = shard->next)
-        if (__atomic_load_n(&shard->thread_pointer, __ATOMIC_RELAXED) == thread_pointer())
-            return shard;
-    return &section;
+    return (uintptr_t)counter - (uintptr_t)shard->counters < module_counter_words() * WORD;
 }
 
-bool shard_is_used(const struct shard *shard)
+/* Nearly always the calling thread's. */
+static struct shard *shard_holding(struct shards *shards, const void *counter)
 {
-    int saved_errno = errno;
-    uint32_t owner = (uint32_t)__atomic_load_n(&shard->owner, __ATOMIC_ACQUIRE);
-    bool is_used = owner != OWNER_NONE && !has_ended(owner);
-    errno = saved_errno;
-    return is_used;
+    struct shard *shard = shard_of_thread(shards);
+    if (shard && holds_counter(shard, counter))
+        return shard;
+    for (shard = shards_newest(shards); shard && !holds_counter(shard, counter);)
+        shard = shard->next;
+    return shard;
 }
 
-/* Most pages were never touched. One call maps them all for a tenth of what their faults cost. */
-static void prepare_to_read(const struct shard *shard)
+static size_t pool_size(struct shards *shards)
 {
-    enum { POPULATE_READ = 22, WORTH_A_CALL = 32 * 1024 }; /* Since Linux 5.14. */
-    uintptr_t start = (uintptr_t)shard->counters, skew = start % page_size();
-    size_t size = module_counter_words() * sizeof(uint64_t);
-    int saved_errno = errno;
-    if (size >= WORTH_A_CALL)
-        madvise((void *)(start - skew), size + skew, POPULATE_READ);
-    errno = saved_errno;
-}
-
-const bool *shard_blanks(const struct shard *shard, struct scratch *scratch)
-{
-    const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
-    if (!shard->mapped)
-        prepare_to_read(shard);
-    return file && shard->mapped ? file->find_blanks(shard, scratch) : NULL;
-}
-
-/* With no swap in use, a private page that is not resident was never written. */
-static bool find_untouched(uintptr_t start, size_t pages, bool *untouched)
-{
-    struct sysinfo system;
-    uint8_t *residence = (uint8_t *)untouched;
-    if (page_size() != DERIVE_PAGE_WORDS * sizeof(uint64_t) ||
-        mincore((void *)start, pages * page_size(), residence) != 0 || sysinfo(&system) != 0 ||
-        system.freeswap != system.totalswap)
-        return false;
-    for (size_t i = 0; i < pages; i++)
-        residence[i] = !(residence[i] & 1);
-    return true;
-}
-
-bool shard_section_is_blank(struct scratch *scratch)
-{
-    uintptr_t skew = (uintptr_t)section.counters % page_size();
-    uintptr_t start = (uintptr_t)section.counters - skew;
-    size_t pages =
-        round_up(skew + module_counter_words() * sizeof(uint64_t), page_size()) / page_size();
-    bool *untouched = SCRATCH_ARRAY(scratch, bool, pages);
-    int saved_errno = errno;
-    if (!untouched || !find_untouched(start, pages, untouched)) {
-        untouched = NULL;
-        prepare_to_read(&section);
-    }
-    errno = saved_errno;
-    struct derive_shard view = {.counters = (const uint64_t *)start, .blanks = untouched};
-    return derive_are_zero(&view, skew / sizeof(uint64_t), module_counter_words());
-}
-
-struct shard *shard_sole(void)
-{
-    struct shard *newest = shards_first();
-    return newest->next == &section ? newest : NULL;
-}
-
-size_t shard_take_on(struct shard *shard, size_t pool_used)
-{
-    shard->pool_used = pool_used;
-    shard->reserved = least_reservation(pool_used);
-    return shard->reserved;
-}
-
-bool shard_detach(struct shard *shard)
-{
-    int saved_errno = errno;
-    bool detached = map_private(shard->counters, geometry.size, MAP_FIXED);
-    if (detached) {
-        shard->mapped = false;
-        shard_take_on(shard, 0);
-    }
-    errno = saved_errno;
-    return detached;
-}
-
-struct shard *shards_first(void)
-{
-    section.counters = module_counters(); /* For a flush before shards_start. */
-    return __atomic_load_n(&first, __ATOMIC_ACQUIRE);
-}
-
-static size_t pool_size(void)
-{
-    return shard_geometry().size - geometry.pool_offset;
+    struct shard_geometry geometry = shards_geometry(shards);
+    return geometry.size - geometry.pool_offset - WORD;
 }
 
 /* The section's pool is a mapping of its own, made when it is first needed. */
-static bool make_room(struct shard *shard, size_t pool_end)
+static bool provide_pool(struct shards *shards, struct shard *shard)
 {
-    if (pool_end > pool_size())
-        return false;
-    if (!shard->pool) {
-        uint8_t *none = NULL, *pool = map_private(NULL, pool_size(), 0);
-        if (pool && !__atomic_compare_exchange_n(&shard->pool, &none, pool, false, __ATOMIC_ACQ_REL,
-                                                 __ATOMIC_ACQUIRE))
-            munmap(pool, pool_size());
-        return pool != NULL;
-    }
-    if (geometry.pool_offset + pool_end <= shard->reserved)
+    if (shard->pool)
         return true;
-    size_t wanted = round_up(geometry.pool_offset + pool_end, POOL_STEP);
-    wanted = wanted < geometry.size ? wanted : geometry.size;
-    const struct shard_backing *file = __atomic_load_n(&backing, __ATOMIC_ACQUIRE);
-    if (shard->mapped && !(file && file->reserve(shard, wanted)))
+    uint8_t *none = NULL, *pool = pages_get(pool_size(shards));
+    if (pool && !__atomic_compare_exchange_n(&shard->pool, &none, pool, false, __ATOMIC_ACQ_REL,
+                                             __ATOMIC_ACQUIRE))
+        pages_put(pool, pool_size(shards));
+    return pool != NULL;
+}
+
+static bool make_room(struct shards *shards, struct shard *shard, size_t pool_end)
+{
+    size_t end = shards->geometry.pool_offset + pool_end;
+    if (pool_end > pool_size(shards))
         return false;
+    if (end <= shard->reserved)
+        return true;
+    size_t wanted = round_up(end, POOL_STEP);
+    wanted = wanted < shards->geometry.size ? wanted : shards->geometry.size;
+    if (shard->memory != SHARD_PRIVATE) {
+        if (!take_lock(shards, SYSTEM(getpid) == shards->process))
+            return false;
+        bool is_reserved = shards->backing->reserve(shards->backing, shard, wanted);
+        lock_release(&shards->lock);
+        if (!is_reserved)
+            return false;
+    }
     shard->reserved = wanted;
     return true;
 }
 
-void *shard_take_from_pool(const void *counter, size_t size)
+void *shard_take_from_pool(struct shards *shards, const void *counter, size_t size)
 {
-    struct shard *shard = shards_first();
-    while (shard && (uintptr_t)counter - (uintptr_t)shard->counters >=
-                        module_counter_words() * sizeof(uint64_t))
-        shard = shard->next;
-    if (!shard)
+    struct shard *shard = shard_holding(shards, counter);
+    if (!shard || !provide_pool(shards, shard))
         return NULL;
-    int saved_errno = errno;
-    size_t used = __atomic_load_n(&shard->pool_used, __ATOMIC_RELAXED);
-    bool has_room;
+    uint64_t *in_use = (uint64_t *)shard->pool, used = __atomic_load_n(in_use, __ATOMIC_RELAXED);
     do
-        has_room = make_room(shard, used + size);
-    while (has_room && !__atomic_compare_exchange_n(&shard->pool_used, &used, used + size, false,
-                                                    __ATOMIC_RELEASE, __ATOMIC_RELAXED));
-    errno = saved_errno;
+        if (!make_room(shards, shard, WORD + used + size))
+            return NULL;
+    while (!__atomic_compare_exchange_n(in_use, &used, used + size, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED));
     /* No checksum covers what a parked file has beyond the pool in use. */
-    return has_room ? memset(shard->pool + used, 0, size) : NULL;
+    return memset(shard->pool + WORD + used, 0, size);
 }
 
-/* Whole pages are replaced, which copies nothing; the section shares its first and last. */
+size_t shard_pool_used(const struct shard *shard)
+{
+    return shard->pool ? WORD + *(const uint64_t *)shard->pool : 0;
+}
+
+static void mark_private(const struct shards *shards, struct shard *shard)
+{
+    shard->memory = SHARD_PRIVATE;
+    shard->reserved = shard_least_reservation(shards, 0);
+}
+
+bool shard_detach(const struct shards *shards, struct shard *shard)
+{
+    bool is_detached = pages_replace(shard->counters, shards->geometry.size);
+    if (is_detached)
+        mark_private(shards, shard);
+    return is_detached;
+}
+
+/* For private memory. Whole pages are replaced, which copies nothing. */
 static void zero(void *memory, size_t size)
 {
-    uintptr_t start = (uintptr_t)memory, end = start + size;
-    uintptr_t low = round_up(start, page_size()), high = end / page_size() * page_size();
-    if (low < high && map_private((void *)low, high - low, MAP_FIXED)) {
+    uintptr_t start = (uintptr_t)memory, end = start + size, page = machine_page_size();
+    uintptr_t low = round_up(start, page), high = end / page * page;
+    if (low < high && pages_replace((void *)low, high - low)) {
         memset(memory, 0, low - start);
         memset((void *)high, 0, end - high);
     } else if (size) {
@@ -368,39 +256,79 @@ static void zero(void *memory, size_t size)
     }
 }
 
-void shards_after_fork(void)
+/* Calls `change` for the memory of all shards but `spared`, with neighbours taken together. */
+static void change_memory(struct shards *shards, const struct shard *spared,
+                          void (*change)(void *memory, size_t size))
 {
-    int saved_errno = errno;
-    process = getpid();
-    for (struct shard *shard = shards_first(); shard; shard = shard->next) {
-        if (shard == &section) {
-            zero(section.counters, module_counter_words() * sizeof(uint64_t));
-            zero(section.pool, section.pool_used);
-        } else {
-            zero(shard->counters, geometry.size);
+    uint8_t *start = NULL;
+    size_t size = 0;
+    for (struct shard *shard = shards_newest(shards); shard->next; shard = shard->next) {
+        if (shard == spared)
+            continue;
+        if (size && (uint8_t *)shard->counters + shards->geometry.size != start) {
+            change(start, size);
+            size = 0;
         }
-        shard->mapped = false;
-        shard_take_on(shard, 0);
-        if (shard->thread_pointer == thread_pointer()) {
-            shard->owner = own_id();
-        } else {
-            shard->thread_pointer = 0;
-            shard->owner = shard == &section ? OWNER_UNKNOWN : OWNER_NONE;
-        }
+        start = (uint8_t *)shard->counters;
+        size += shards->geometry.size;
     }
-    errno = saved_errno;
+    if (size)
+        change(start, size);
 }
 
-void shards_stop(void)
+/* A fiber may come back to such a shard, so the addresses stay. */
+static void discard(void *memory, size_t size)
 {
-    int saved_errno = errno;
-    __atomic_store_n(&started, false, __ATOMIC_RELEASE);
-    for (struct shard *shard = shards_first(), *next; shard != &section; shard = next) {
-        next = shard->next;
-        munmap(shard->counters, geometry.size + page_size());
-    }
-    if (section.pool)
-        munmap(section.pool, pool_size());
-    first = &section;
-    errno = saved_errno;
+    pages_replace(memory, size);
+}
+
+/* A slow search, since another thread may have been changing the buckets. */
+static struct shard *survivor_of_fork(struct shards *shards)
+{
+    struct shard *shard = shards_newest(shards);
+    while (shard && shard->thread_pointer != thread_pointer())
+        shard = shard->next;
+    return shard;
+}
+
+void shards_after_fork(struct shards *shards)
+{
+    struct shard *own = survivor_of_fork(shards);
+    change_memory(shards, own, discard);
+    zero(module_counters(), module_counter_words() * WORD);
+    zero(shards->section.pool, shard_pool_used(&shards->section));
+
+    shards->lock = (struct lock){0};
+    shards->process = (pid_t)SYSTEM(getpid);
+    shards->arena = (struct arena){.floor = shards->arena.floor};
+    shards->records = (struct scratch){.source = &pages_source};
+    shards->newest = own;
+    shards->next_probe = NULL;
+    memset(shards->by_thread, 0, sizeof shards->by_thread);
+    if (!own)
+        return;
+
+    own->next = &shards->section;
+    own->thread_pointer = 0;
+    own->at_flush = NULL;
+    own->owner = shards->knows_owners ? (pid_t)SYSTEM(gettid) : 0;
+    file_under_this_thread(shards, own);
+    if (shard_detach(shards, own))
+        return;
+    if (own->memory == SHARD_PRIVATE)
+        memset(own->counters, 0, own->reserved);
+    else
+        own->memory = SHARD_OF_PARENT;
+}
+
+void shards_stop(struct shards *shards)
+{
+    __atomic_store_n(&shards->is_started, false, __ATOMIC_RELEASE);
+    change_memory(shards, NULL, pages_put);
+    arena_trim(&shards->arena);
+    if (shards->section.pool)
+        pages_put(shards->section.pool, pool_size(shards));
+    shards->newest = NULL;
+    memset(shards->by_thread, 0, sizeof shards->by_thread);
+    scratch_release(&shards->records);
 }

@@ -3,95 +3,132 @@
  *
  * A shard is never unmapped while its module is loaded, and keeps its counts when its thread ends;
  * a later thread counts on in it. The counter section itself is a shard too. It takes what runs
- * before shards_start, and serves the first thread when there is no backing file.
+ * before shards_start, and what threads count for which no memory was left.
  *
- * Everything here is async-signal-safe, takes no lock and preserves errno. */
+ * Everything here is async-signal-safe, and calls no function of libc. */
 #ifndef ARCTALLY_RUNTIME_COUNT_SHARD_H
 #define ARCTALLY_RUNTIME_COUNT_SHARD_H
 
 #include "base/scratch.h"
+#include "runtime/modules/registry.h"
+#include "runtime/os/arena.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* The memory of a shard: counters, then at once a pool of top-N tables that fills from the front.
- * `size` is a whole number of pages, and the same for all shards of a module. */
+/* The memory of a shard: counters, a pool of top-N tables that fills from the front, and a last
+ * word for the file that may hold it. The pool begins with a word that says how much of it is in
+ * use, so that two processes on one shard agree on that. `size` is a whole number of pages. */
 struct shard_geometry {
     size_t pool_offset, size;
+};
+
+enum shard_memory {
+    SHARD_PRIVATE,
+    SHARD_IN_FILE,     /* In this process's live file, whose readers see it. */
+    SHARD_IN_OLD_FILE, /* Still mapped, but the file is gone, or its counts are delivered. */
+    /* Another process, or a merge, delivers these two. */
+    SHARD_OF_GUEST,  /* A cell of our own in the file of an ancestor. */
+    SHARD_OF_PARENT, /* The parent's own shard, which a child had no memory to leave. */
 };
 
 struct shard {
     struct shard *next;
     uint64_t *counters; /* The start of its memory. */
     uint8_t *pool;
-    unsigned index;          /* 0, 1, 2... in order of creation. The section itself has none. */
-    bool mapped;             /* Its memory is the backing file's. */
-    size_t pool_used;        /* Bytes. */
-    size_t reserved;         /* Bytes of its memory that may be written. */
-    void *signal_stack;      /* For runtime/process, which keeps a thread's alternate stack here. */
-    uint64_t backing_offset; /* For the backing: where it is in the file. */
-    uint64_t owner;
+    enum shard_memory memory;
+    size_t reserved; /* Bytes of its memory that may be written. */
+
+    pid_t owner; /* A thread id, or 0 if that is not known. */
     uintptr_t thread_pointer;
+    struct shard *next_in_bucket;
+
+    /* These are for the layers above. */
+    uint64_t cell;
+    uint64_t *at_flush; /* A guest's copy, for a reset. */
+    void *signal_stack;
 };
 
-/* How spool mode puts shards in a file. These run on any thread, maybe on several at once and in a
- * signal handler. */
+/* How shards get into a file. The first two run on any thread, with the shards' lock. */
 struct shard_backing {
-    /* Maps zeroed file space over a new shard's memory, with blocks for its first shard->reserved
-     * bytes. On false the memory is as it was, and the shard stays private. */
-    bool (*map)(struct shard *shard);
+    /* May map file space over a new shard's memory, and change its `memory` to say so. */
+    void (*map)(struct shard_backing *backing, struct shard *shard);
     /* Gets blocks for the first `size` bytes. On false the pool stops growing. */
-    bool (*reserve)(struct shard *shard, size_t size);
-    /* For shard_blanks. This one runs only in a flush. */
-    const bool *(*find_blanks)(const struct shard *shard, struct scratch *scratch);
+    bool (*reserve)(struct shard_backing *backing, struct shard *shard, size_t size);
+    /* Which pages of the counters were never written, as derive.h wants it, or null. */
+    const bool *(*find_blanks)(struct shard_backing *backing, const struct shard *shard,
+                               struct scratch *scratch);
 };
 
-struct shard_geometry shard_geometry(void);
+enum { SHARD_BUCKET_BITS = 10 };
 
-/* Once, at start-up: gives the calling thread a shard. `backing` may be null. */
-void shards_start(const struct shard_backing *backing);
+/* All zeros, before shards_start. */
+struct shards {
+    struct lock lock; /* For all changes. The lists may be read without it. */
+    bool is_started;
+    bool knows_owners; /* Or else a new thread may take over a dead one's shard unannounced. */
+    pid_t process;
+    const struct registry *registry;
+    struct shard_backing *backing;
+    struct shard_geometry geometry;
+    struct arena arena;
+    struct scratch records;
+    struct shard section, first; /* The first needs no room in `records`. */
+    struct shard *newest, *next_probe;
+    struct call_sites *call_sites; /* This and the next are for values.c. */
+    bool has_unlisted_call_sites;
+    struct shard *by_thread[1 << SHARD_BUCKET_BITS];
+};
 
-/* From now on new shards get this backing, or none. Existing ones are the caller's to remap. */
-void shards_set_backing(const struct shard_backing *backing);
+/* Part of the module's state. Compiled code passes no argument that could lead to it. */
+extern struct shards *const own_shards __attribute__((visibility("hidden")));
 
-/* A new thread of an executable calls this before it runs the program's code. If memory has run
- * out it returns null, and the thread counts in a shard that another may be using. */
-struct shard *shard_attach(void);
+struct shard_geometry shards_geometry(struct shards *shards);
 
-/* The calling thread's shard. */
-struct shard *shard_current(void);
+/* Once, at start-up: gives the calling thread a shard. */
+void shards_start(struct shards *shards, const struct registry *registry,
+                  struct shard_backing *backing);
 
-/* Whether a thread that may still be alive counts in it. */
-bool shard_is_used(const struct shard *shard);
+/* The list of all shards, which ends with the section. It grows at its front. */
+struct shard *shards_newest(struct shards *shards);
 
-/* Which pages of its counters were never written, as derive.h wants it, or null if not known. */
-const bool *shard_blanks(const struct shard *shard, struct scratch *scratch);
+/* Makes the calling thread count in a shard of its own. If memory has run out it returns null, and
+ * the thread counts in a shard that another may be using. */
+struct shard *shard_attach(struct shards *shards);
 
-/* Zeroed room in the pool of the shard that holds `counter`, or null. It may call libc. */
-void *shard_take_from_pool(const void *counter, size_t size);
+/* The calling thread's shard, or null. It uses general registers only. */
+struct shard *shard_of_thread(const struct shards *shards);
 
-/* Whether nothing has been counted in the section itself. */
-bool shard_section_is_blank(struct scratch *scratch);
+/* Whether its counts are this process's to deliver. */
+static inline bool shard_is_deliverable(const struct shard *shard)
+{
+    return shard->memory != SHARD_OF_GUEST && shard->memory != SHARD_OF_PARENT;
+}
 
-/* The one shard beside the section, or null if there are more. */
-struct shard *shard_sole(void);
+/* The last word of its memory, which is for the file that holds it. */
+static inline uint8_t *shard_mark(const struct shards *shards, const struct shard *shard)
+{
+    return (uint8_t *)shard->counters + shards->geometry.size - sizeof(uint64_t);
+}
 
-/* Its memory now holds another process's counts, with this much of the pool in use. Returns the
- * bytes that may be written. */
-size_t shard_take_on(struct shard *shard, size_t pool_used);
+/* Whether a thread other than the caller may be counting in it. */
+bool shard_is_busy(const struct shards *shards, const struct shard *shard);
 
-/* Puts zeroed private memory in place of the backing file's. */
-bool shard_detach(struct shard *shard);
+/* Zeroed room in the pool of the shard that holds `counter`, or null. */
+void *shard_take_from_pool(struct shards *shards, const void *counter, size_t size);
 
-/* The list of all shards, the section itself among them. It only grows, at its front. */
-struct shard *shards_first(void);
+/* Bytes, with the pool's first word. */
+size_t shard_pool_used(const struct shard *shard);
 
-/* In a forked child: puts zeroed private memory at every shard's address, and frees the shards of
- * the threads that are gone. Spool mode then maps a new file over them. */
-void shards_after_fork(void);
+/* What must be writable of a shard with so many bytes of its pool in use. */
+size_t shard_least_reservation(const struct shards *shards, size_t pool_used);
+
+/* Puts zeroed private memory in place of a file's. */
+bool shard_detach(const struct shards *shards, struct shard *shard);
+
+/* In a forked child: forgets the threads that are gone, and puts zeroed private memory at every
+ * shard's address. The calling thread's shard, if it has one, is now the only one. If there was no
+ * memory to take it out of a file, it is SHARD_OF_PARENT. */
+void shards_after_fork(struct shards *shards);
 
 /* At dlclose, when none of the module's code will run again: unmaps them all. */
-void shards_stop(void);
+void shards_stop(struct shards *shards);
 
 #endif

@@ -3,7 +3,7 @@
 #include "runtime/count/target.h"
 
 #include "format/abi.h"
-#include "runtime/process/registry.h"
+#include "runtime/count/shard.h"
 
 typedef uint32_t loose_u32 __attribute__((aligned(1), may_alias));
 
@@ -17,10 +17,15 @@ typedef uint32_t nop;
 #define NOP 0xd503201f
 #endif
 
+static bool is_code(uintptr_t address, size_t size)
+{
+    return registry_is_code(own_shards->registry, address, size);
+}
+
 static uint32_t tag_before(uintptr_t address)
 {
     const size_t size = 2 * sizeof(uint32_t);
-    for (unsigned nops = 0; nops <= MOST_NOPS && registry_is_code(address - size, size); nops++) {
+    for (unsigned nops = 0; nops <= MOST_NOPS && is_code(address - size, size); nops++) {
         const loose_u32 *tag = (const loose_u32 *)(address - size);
         if (tag[0] == ABI_TAG)
             return tag[1];
@@ -35,7 +40,7 @@ static uint32_t tag_before(uintptr_t address)
  * Returns the word that such an entry jumps through, or null. */
 static const uintptr_t *jump_slot(uintptr_t address)
 {
-    if (!registry_is_code(address, 16))
+    if (!is_code(address, 16))
         return NULL;
 #ifdef __x86_64__
     const uint8_t *code = (const uint8_t *)address;
@@ -70,5 +75,5 @@ uint32_t target_id(uintptr_t address)
         return id;
     id = tag_before(*slot);
     /* Until its first call, a lazy entry leads back into the PLT. */
-    return id || !registry_is_code(*slot, 1) ? id : ABI_ID_PENDING;
+    return id || !is_code(*slot, 1) ? id : ABI_ID_PENDING;
 }

@@ -5,12 +5,10 @@
  * is added to after the call. Built with general registers only: see thread_call_preserving. */
 #include "runtime/count/values.h"
 
+#include "base/pages.h"
 #include "format/abi.h"
-#include "runtime/count/shard.h"
+#include "runtime/count/addressing.h"
 #include "runtime/count/target.h"
-#include "runtime/count/thread.h"
-
-#include <string.h>
 
 /* Kept in step with x86_64.S. */
 _Static_assert(offsetof(struct abi_site, table) == 16 &&
@@ -25,31 +23,40 @@ enum { NOT_COUNTED = ABI_VALUES, NOT_FOUND };
 /* A site samples every call at first, then one in a gap that grows with its total. */
 enum { TOTAL_PER_GAP = 16, LONGEST_GAP = 1024 };
 
-/* The indirect sites that hold an address. A run that uses more is not a short one. */
-enum { MOST_CALLERS = 4096 };
-static struct {
-    unsigned count;
-    bool is_spoiled;
-    struct abi_site *sites[MOST_CALLERS];
-} callers;
+/* No function has this address. A site that has it is on the list, where one that has 0 is not. */
+enum { FORGOTTEN = 1 };
 
-static void note_caller(struct abi_site *site)
+/* A piece of the list of indirect-call sites that have been used, in all shards. */
+enum { SITES_IN_A_PIECE = 2046 };
+struct call_sites {
+    struct call_sites *earlier;
+    uint64_t count;
+    struct abi_site *each[SITES_IN_A_PIECE];
+};
+
+static void *note_in_new_piece(void *site)
 {
-    if (callers.is_spoiled)
-        return;
-    unsigned place = __atomic_fetch_add(&callers.count, 1, __ATOMIC_RELAXED);
-    if (place < MOST_CALLERS)
-        callers.sites[place] = site;
-    else
-        callers.is_spoiled = true;
+    struct call_sites *piece = pages_get(sizeof *piece);
+    if (!piece) {
+        own_shards->has_unlisted_call_sites = true;
+        return NULL;
+    }
+    piece->each[piece->count++] = site;
+    piece->earlier = __atomic_load_n(&own_shards->call_sites, __ATOMIC_ACQUIRE);
+    while (!__atomic_compare_exchange_n(&own_shards->call_sites, &piece->earlier, piece, false,
+                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        continue;
+    return NULL;
 }
 
-static uint32_t identify(int64_t address)
+static void note_call_site(struct abi_site *site)
 {
-    uint32_t id = target_id((uintptr_t)address);
-    if (id == ABI_ID_PENDING)
-        callers.is_spoiled = true;
-    return id;
+    struct call_sites *piece = __atomic_load_n(&own_shards->call_sites, __ATOMIC_ACQUIRE);
+    uint64_t place = piece ? __atomic_fetch_add(&piece->count, 1, __ATOMIC_RELAXED) : UINT64_MAX;
+    if (place < SITES_IN_A_PIECE)
+        __atomic_store_n(&piece->each[place], site, __ATOMIC_RELEASE);
+    else
+        thread_call_preserving(note_in_new_piece, site);
 }
 
 static struct abi_values *existing_table(const struct abi_site *site)
@@ -57,28 +64,72 @@ static struct abi_values *existing_table(const struct abi_site *site)
     return (struct abi_values *)((uintptr_t)site + (uintptr_t)site->table);
 }
 
-bool values_forget_addresses(void)
+struct address_range {
+    uintptr_t start;
+    size_t size;
+    int64_t replacement;
+};
+
+/* Calls `visit` with each address that a listed site holds, and with its profile id, for as long as
+ * that returns true. The sites' threads may be using them. */
+static bool visit_addresses(const struct shards *shards,
+                            bool (*visit)(int64_t *address, uint32_t id, const void *context),
+                            const void *context)
 {
-    if (callers.is_spoiled)
-        return false;
-    while (callers.count) {
-        struct abi_site *site = callers.sites[--callers.count];
-        if (!site) /* We have interrupted note_caller. */
-            continue;
-        site->value = 0;
-        if (site->table) {
-            struct abi_values *table = existing_table(site);
-            memset(table->values, 0, sizeof table->values);
-            memset(table->buckets, 0, sizeof table->buckets);
+    const struct call_sites *piece = __atomic_load_n(&shards->call_sites, __ATOMIC_ACQUIRE);
+    for (; piece; piece = piece->earlier) {
+        for (size_t i = 0; i < piece->count && i < SITES_IN_A_PIECE; i++) {
+            struct abi_site *site = __atomic_load_n(&piece->each[i], __ATOMIC_ACQUIRE);
+            if (site && !visit(&site->value, site->table ? 0 : site->id, context))
+                return false;
+            struct abi_values *table = site && site->table ? existing_table(site) : NULL;
+            for (uint32_t entry = 0; table && entry < table->used && entry < ABI_VALUES; entry++)
+                if (!visit(&table->values[entry], table->ids[entry], context))
+                    return false;
         }
     }
     return true;
 }
 
-void values_after_fork(void)
+/* An entry keeps its id and its count, and gets a new address when its function is next called. Its
+ * bit stays in the old bucket, where it costs a comparison. */
+static bool forget(int64_t *address, uint32_t id, const void *context)
 {
-    callers.count = 0;
-    callers.is_spoiled = false;
+    (void)id;
+    const struct address_range *range = context;
+    int64_t seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+    if ((uintptr_t)seen - range->start < range->size)
+        __atomic_compare_exchange_n(address, &seen, range->replacement, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED);
+    return true;
+}
+
+static bool has_id(int64_t *address, uint32_t id, const void *context)
+{
+    (void)address, (void)context;
+    return id != ABI_ID_PENDING;
+}
+
+void values_forget_addresses(struct shards *shards, uintptr_t start, size_t size)
+{
+    visit_addresses(shards, forget, &(struct address_range){start, size, FORGOTTEN});
+}
+
+bool values_forget_all_addresses(struct shards *shards)
+{
+    if (shards->has_unlisted_call_sites || !visit_addresses(shards, has_id, NULL))
+        return false;
+    visit_addresses(shards, forget, &(struct address_range){0, SIZE_MAX, 0});
+    return true;
+}
+
+void values_drop_call_sites(struct shards *shards)
+{
+    for (struct call_sites *piece; (piece = shards->call_sites);) {
+        shards->call_sites = piece->earlier;
+        pages_put(piece, sizeof *piece);
+    }
+    shards->has_unlisted_call_sites = false;
 }
 
 static uint32_t *bucket_of(struct abi_values *table, int64_t value)
@@ -113,7 +164,7 @@ static void assign(struct abi_values *table, uint32_t entry, int64_t value, uint
 
 static void *take_table(void *site)
 {
-    return shard_take_from_pool(site, sizeof(struct abi_values));
+    return shard_take_from_pool(own_shards, site, sizeof(struct abi_values));
 }
 
 /* With no room for a table, the site goes on crediting its first value. */
@@ -156,9 +207,9 @@ static void record(struct abi_site *site, int64_t value, bool indirect, uint64_t
 {
     uint32_t id = 0;
     if (indirect && !site->value)
-        note_caller(site);
+        note_call_site(site);
     if (!site->table) {
-        id = indirect ? identify(value) : 0;
+        id = indirect ? target_id((uintptr_t)value) : 0;
         if (!site->total || (indirect && id == site->id && id != ABI_ID_PENDING)) {
             site->id = id;
             site->value = value;
@@ -170,7 +221,7 @@ static void record(struct abi_site *site, int64_t value, bool indirect, uint64_t
         return;
     uint32_t entry = find_value(table, value);
     if (entry == NOT_FOUND && indirect) {
-        id = identify(value);
+        id = target_id((uintptr_t)value);
         entry = id ? find_id(table, id) : NOT_COUNTED;
         if (entry < ABI_VALUES)
             assign(table, entry, value, id);

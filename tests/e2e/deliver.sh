@@ -392,7 +392,7 @@ test_done_means_on_the_disk() {
     build_app
     train first 100
     for output in '' --output=tree/below --output=new/all.dpi; do
-        strace -fy -o calls -e trace=fsync,fdatasync,rename,renameat2,write \
+        strace -fy -o calls -e trace=fsync,fdatasync,/^rename,write \
             arctally-merge -j 1 --remap "$PWD=." ${output:+"$output"} spool
         sed -nE 's/^[0-9]+ +(fdatasync|rename|fsync)\w*\(.*/\1/p; s/.*write\(2.*/done/p' calls |
             uniq | xargs >order

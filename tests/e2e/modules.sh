@@ -15,11 +15,14 @@ test_libraries_that_export_nothing_of_ours() {
     play_modules instrumented direct -Wl,--version-script=exports.map,--gc-sections,-z,defs
 }
 
-test_library_installs_no_handler() {
+test_library_catches_bus_errors_alone() {
     instrumented -fPIC -shared "$DATA/cases/support/plugin.c" -o plugin.so
     plain "$DATA/cases/dlopen_dlclose.c" -o app
     strace -o calls -e trace=rt_sigaction,sigaltstack,exit_group ./app ./plugin.so
     assert_contains calls exit_group
+    assert_lacks calls 'sigaction\(SIG[^B]|sigaltstack'
+    assert_matches <(grep sigaction calls | tail -n 1) 'SIGBUS, \{sa_handler=SIG_DFL'
+    ARCTALLY_SIGNALS=0 strace -o calls -e trace=rt_sigaction,sigaltstack ./app ./plugin.so
     assert_lacks calls 'sigaction|sigaltstack'
     ARCTALLY_DUMP_SIGNAL=USR1 assert_status 0 ./app ./plugin.so
     assert_matches stderr '^arctally: ARCTALLY_DUMP_SIGNAL is ignored, .* set ARCTALLY_DIR$'

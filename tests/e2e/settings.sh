@@ -39,7 +39,9 @@ test_no_signal_handlers() {
     build_case sigterm
     ARCTALLY_SIGNALS=0 assert_status 143 strace -o calls -e trace=rt_sigaction,sigaltstack ./app
     assert_eq 1 "$(grep -c 'sigaction\|sigaltstack' calls)" "calls, with the program's own"
-    assert_absent app-sigterm.gcda
+    assert_eq 0 "$(runs_of app-sigterm.gcda)" "runs, before the leftover is taken"
+    arctally-merge -q .
+    assert_eq 1 "$(runs_of app-sigterm.gcda)" runs
     instrumented "$LIFE/crashes.c" -o app
     for ending in abort assert; do
         ARCTALLY_SIGNALS=0 assert_ending direct 'signal 6' 1000 ./app "$ending"

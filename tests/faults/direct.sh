@@ -114,11 +114,15 @@ test_read_only_folder() {
     build_job 3
     export GCOV_PREFIX=out GCOV_PREFIX_STRIP=99
     ./job work
-    cp out/job.gcda expected
     chmod a-w out
+    assert_quiet unprivileged ./job work
+    cp out/job.gcda expected
+    chmod a-w out/*
     assert_one_line 'Permission denied' unprivileged ./job work
     chmod u+w out
     assert_same expected out/job.gcda
+    cp out/job.gcda .
+    assert_calls 2000 hot job.gcda
 }
 
 test_folder_cannot_be_made() {

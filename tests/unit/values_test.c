@@ -3,9 +3,9 @@
 #include "base/pages.h"
 #include "counts/site.h"
 #include "format/abi.h"
-#include "runtime/count/shard.h"
+#include "runtime/count/addressing.h"
 #include "runtime/count/target.h"
-#include "runtime/count/thread.h"
+#include "runtime/count/values.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -26,8 +26,12 @@ static struct {
 static bool pool_is_full;
 static struct scratch scratch = {.source = &pages_source};
 
-void *shard_take_from_pool(const void *counter, size_t size)
+static struct shards shards;
+struct shards *const own_shards = &shards;
+
+void *shard_take_from_pool(struct shards *from, const void *counter, size_t size)
 {
+    assert_ptr_equal(from, &shards);
     assert_ptr_equal(counter, &shard.site);
     assert_int_equal(size, sizeof shard.pool);
     return pool_is_full ? NULL : &shard.pool;
@@ -48,6 +52,7 @@ static int start(void **state)
 {
     (void)state;
     memset(&shard, 0, sizeof shard);
+    values_drop_call_sites(&shards);
     pool_is_full = false;
     scratch_release(&scratch);
     return 0;

@@ -1,0 +1,282 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+#include "runtime/deliver/direct.h"
+
+#include "runtime/deliver/gcda_flush.h"
+#include "runtime/deliver/sweep.h"
+#include "runtime/live/cells.h"
+#include "runtime/live/guest.h"
+#include "runtime/live/rescue.h"
+#include "runtime/modules/sections.h"
+#include "runtime/os/limits.h"
+#include "runtime/stock/objects.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+/* The scratch that a new reading would not overwrite. */
+static struct scratch *workspace(struct run *run)
+{
+    return run->ledger.accounts ? &run->ledger.scratch : ledger_spare(&run->ledger);
+}
+
+static int make_file(void *context)
+{
+    struct direct *direct = context;
+    struct run *run = direct->destination.run;
+    struct scratch *scratch = workspace(run);
+    targets_watch(&direct->first_targets, run, &direct->made_folders, scratch);
+    int error = leftover_file_create(&direct->file, &direct->first_targets, scratch);
+    if (!error)
+        error = live_map_shards(&run->live, !run->ledger.accounts);
+    if (!error)
+        error =
+            leftover_file_commit(&direct->file, &direct->first_targets, ENDING_UNKNOWN, 0, scratch);
+    if (error)
+        leftover_file_discard(&direct->file, scratch);
+    else
+        live_stow(&run->live);
+    return error;
+}
+
+/* A failure is silent: the run is then as safe as it would be with libgcov. */
+static void open_direct(struct destination *destination, enum opening opening)
+{
+    struct direct *direct = (struct direct *)destination;
+    struct run *run = destination->run;
+    struct targets *targets = &direct->first_targets;
+    direct->file = (struct leftover_file){run, &run->live, false};
+    scratch_clear(&destination->scratch);
+    if (!module_object_count() || !targets_name(targets, run, &destination->scratch)) {
+        *targets = (struct targets){0};
+        return;
+    }
+    if (run_is_in_parents_shard(run))
+        return;
+    if (opening == OPEN_AT_START && sweep_leftovers(run, &targets->leftovers, SWEEP_AT_START,
+                                                    workspace(run)) == SWEEP_LEFT_TOO_MANY)
+        return;
+    direct->has_first_record = !run_despite_limits(make_file, direct);
+    if (direct->has_first_record)
+        log_verbose("counting in %s", run->live.path);
+}
+
+static int commit(struct direct *direct, struct targets *targets, enum ending ending, int detail)
+{
+    struct run *run = direct->destination.run;
+    direct->has_first_record = false;
+    targets_watch(targets, run, &direct->made_folders, &run->ledger.scratch);
+    return leftover_file_commit(&direct->file, targets, ending, detail, &run->ledger.scratch);
+}
+
+/* Tells a taker to deliver nothing, or takes that back. It needs no descriptor and no rights. */
+static bool set_void(struct live_file *live, bool is_void)
+{
+    bool is_possible = live_can_share(live);
+    if (is_possible)
+        live->shared->is_void = is_void;
+    return is_possible;
+}
+
+static void abandon_file(struct direct *direct)
+{
+    struct run *run = direct->destination.run;
+    set_void(&run->live, true);
+    leftover_file_discard(&direct->file, &run->ledger.scratch);
+}
+
+/* A file whose record cannot be written would bring back counts that a reset has dropped. */
+static void update_direct(struct destination *destination)
+{
+    struct direct *direct = (struct direct *)destination;
+    struct targets targets;
+    if (!targets_name(&targets, destination->run, &destination->run->ledger.scratch) ||
+        commit(direct, &targets, ENDING_UNKNOWN, 0))
+        abandon_file(direct);
+}
+
+struct delivery {
+    struct direct *direct;
+    const struct flush_cause *cause;
+    struct targets targets;
+    struct gcda_flush flush;
+    bool is_last;
+    bool is_shared; /* Forked children count on in the file, so it must outlast this process. */
+    bool has_moved; /* The program has changed GCOV_PREFIX, or its working folder. */
+};
+
+static int add_with_journal(struct delivery *delivery)
+{
+    struct direct *direct = delivery->direct;
+    if (delivery->flush.stage == STAGE_COMPLETE && direct->has_first_record && !delivery->has_moved)
+        return gcda_flush_with_journal(&delivery->flush, direct->first_targets.count);
+    int error = commit(direct, &delivery->targets, ENDING_UNKNOWN, 0);
+    return error ? error : gcda_flush_with_journal(&delivery->flush, delivery->targets.count);
+}
+
+/* If the file cannot note what is added, it must stop counting as a leftover first. It may go on as
+ * one if nothing could be added after all. */
+static void add_to_gcda_files(struct delivery *delivery)
+{
+    struct gcda_flush *flush = &delivery->flush;
+    struct live_file *live = &flush->run->live;
+    int error = live_state_is_own_run(live->state) ? add_with_journal(delivery) : ENOENT;
+    if (!error)
+        return;
+    if (live_state_is_own_run(live->state) && delivery->is_shared) {
+        flush->error = error;
+        flush->failed_path = delivery->targets.each[0].path;
+        return;
+    }
+    if (!set_void(live, true))
+        abandon_file(delivery->direct);
+    gcda_flush_without_journal(flush);
+    if (flush->written || !set_void(live, false))
+        abandon_file(delivery->direct);
+}
+
+/* Counts that could not be added stay in the live file, which can be taken once the process has
+ * ended. After a lock has failed they get a file of their own, which a merge can take at once. */
+static void keep_undelivered(struct delivery *delivery)
+{
+    struct run *run = delivery->flush.run;
+    const char *kept_in = NULL;
+    bool has_file = live_state_is_own_run(run->live.state);
+    if (has_file && delivery->is_last) {
+        commit(delivery->direct, &delivery->targets, delivery->cause->ending,
+               delivery->cause->detail);
+        kept_in = run->live.path;
+    } else if (delivery->flush.has_met_lock) {
+        if (leftover_file_hand_over(run, &delivery->targets, delivery->cause, &kept_in))
+            kept_in = NULL;
+        else if (has_file)
+            update_direct(&delivery->direct->destination);
+    }
+    gcda_flush_report(&delivery->flush, kept_in);
+}
+
+/* Gives up the lock, so that whichever process is the last to end can take the file. What is in it
+ * counts as written from now on. */
+static void leave_to_children(struct run *run)
+{
+    struct ledger *ledger = &run->ledger;
+    for (size_t i = 0; i < ledger->count; i++)
+        ledger_mark_written(ledger, &ledger->accounts[i]);
+    for (struct shard *shard = shards_newest(&run->shards); shard; shard = shard->next)
+        if (shard->memory == SHARD_IN_FILE && !shard_is_busy(&run->shards, shard))
+            shard_detach(&run->shards, shard);
+    live_release(&run->live);
+    if (run_read_counters(run))
+        ledger_reset(ledger);
+}
+
+/* Placeholders that no run will fill are taken back, unless a leftover may need them as witnesses.
+ */
+static void sweep_at_end(struct direct *direct, const struct leftover_names *names, bool has_moved)
+{
+    struct run *run = direct->destination.run;
+    struct scratch *scratch = ledger_spare(&run->ledger);
+    if (sweep_leftovers(run, names, SWEEP_AT_END, scratch) == SWEEP_LEFT_NONE && has_moved)
+        targets_take_back(&direct->first_targets, direct->made_folders, scratch);
+}
+
+static void finish(struct delivery *delivery)
+{
+    struct direct *direct = delivery->direct;
+    struct run *run = delivery->flush.run;
+    if (delivery->flush.error || (delivery->is_shared && delivery->cause->ending == ENDING_EXEC))
+        return;
+    bool has_first_names = direct->first_targets.count != 0;
+    if (delivery->is_shared)
+        leave_to_children(run);
+    else
+        leftover_file_discard(&direct->file, &run->ledger.scratch);
+    const struct targets *targets = has_first_names ? &direct->first_targets : &delivery->targets;
+    sweep_at_end(direct, &targets->leftovers, delivery->has_moved);
+}
+
+/* libgcov would need no more than the right to write the .gcda files. */
+static bool may_deliver_itself(const struct direct *direct)
+{
+    const struct targets *targets = &direct->first_targets;
+    int fd = targets->count ? file_open(targets->each[0].path, O_RDWR) : -ENOENT;
+    if (fd >= 0)
+        file_close(fd);
+    return fd >= 0;
+}
+
+/* True if this process has nothing to add itself. */
+static bool flush_as_guest(struct direct *direct, bool is_last)
+{
+    struct run *run = direct->destination.run;
+    if (may_deliver_itself(direct) && guest_withdraw(&run->live)) {
+        run->ledger.first_summary = (struct gcda_summary){0};
+        for (size_t i = 0; i < run->ledger.own_count; i++)
+            run->ledger.accounts[i].summary_written = run->ledger.first_summary;
+        return false;
+    }
+    if (!run_flush_as_guest(run, is_last))
+        return false;
+    if (is_last && direct->first_targets.count)
+        sweep_at_end(direct, &direct->first_targets.leftovers, false);
+    return true;
+}
+
+static void report_no_memory(struct run *run, bool is_last)
+{
+    if (is_last && run_is_all_in_file(run))
+        log_warning(ENOMEM,
+                    "cannot gather the counts: %m; they are kept in %s, and the next run or "
+                    "arctally-merge adds them",
+                    run->live.path);
+    else
+        run_report_no_memory();
+}
+
+static void flush_direct(struct destination *destination, const struct flush_cause *cause)
+{
+    struct direct *direct = (struct direct *)destination;
+    struct run *run = destination->run;
+    struct live_file *live = &run->live;
+    struct delivery delivery = {direct, cause, .is_last = cause->ending != ENDING_FLUSH};
+    bool had_file = live_state_is_own_run(live->state), is_whole = live_check(live);
+    if (!module_object_count() && !stock_object_count())
+        return;
+    if (live->state == LIVE_GUEST && flush_as_guest(direct, delivery.is_last))
+        return;
+    if (!run_read_counters(run) || !ledger_find_owed(&run->ledger) ||
+        !targets_name(&delivery.targets, run, &run->ledger.scratch)) {
+        report_no_memory(run, delivery.is_last);
+        return;
+    }
+    if (!is_whole)
+        abandon_file(direct);
+
+    delivery.is_shared =
+        had_file && is_whole && (cause->has_unseen_child || live_has_had_guests(live));
+    delivery.has_moved =
+        direct->first_targets.count && !targets_agree(&direct->first_targets, &delivery.targets);
+    bool is_complete = delivery.is_last && !delivery.is_shared;
+    delivery.flush = (struct gcda_flush){.run = run,
+                                         .targets = &delivery.targets,
+                                         .stage = is_complete ? STAGE_COMPLETE : STAGE_FLUSHED};
+    add_to_gcda_files(&delivery);
+    if (delivery.flush.error)
+        keep_undelivered(&delivery);
+    if (delivery.is_last) {
+        finish(&delivery);
+    } else if (had_file && (live->state == LIVE_ABSENT || live_is_removed(live))) {
+        abandon_file(direct);
+        open_direct(destination, OPEN_AGAIN);
+    }
+}
+
+static void give_to_user(struct destination *destination, uid_t user)
+{
+    struct direct *direct = (struct direct *)destination;
+    targets_give_to_user(&direct->first_targets, direct->made_folders, user,
+                         ledger_spare(&destination->run->ledger));
+    direct->made_folders = NULL;
+}
+
+const struct destination_calls direct_calls = {open_direct, flush_direct, update_direct,
+                                               give_to_user};

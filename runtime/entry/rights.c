@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
+/* Lets the modules prepare before the process gives up its user or its root folder. */
+#include "base/system.h"
+#include "runtime/entry/hooks.h"
+#include "runtime/life/process.h"
+
+static const uid_t UNCHANGED = (uid_t)-1;
+
+static void before_becoming(uid_t user)
+{
+    uid_t present = (uid_t)SYSTEM(geteuid);
+    if (user != UNCHANGED && user != present && user != 0)
+        process_before_losing_rights(present == 0 ? user : UNCHANGED);
+}
+
+int hook_setuid(uid_t user)
+{
+    before_becoming(user);
+    return NEXT(setuid)(user);
+}
+
+int hook_seteuid(uid_t effective)
+{
+    before_becoming(effective);
+    return NEXT(seteuid)(effective);
+}
+
+int hook_setreuid(uid_t real, uid_t effective)
+{
+    before_becoming(effective);
+    return NEXT(setreuid)(real, effective);
+}
+
+int hook_setresuid(uid_t real, uid_t effective, uid_t saved)
+{
+    before_becoming(effective);
+    return NEXT(setresuid)(real, effective, saved);
+}
+
+int hook_chroot(const char *folder)
+{
+    process_before_losing_rights(UNCHANGED);
+    return NEXT(chroot)(folder);
+}
