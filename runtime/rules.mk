@@ -53,7 +53,7 @@ $(foreach name,log reading sections,$(RUNTIME_OBJ)/%/$(name).c.o): \
 
 # Signal handlers call these, and qemu-user 7 enters a handler with a misaligned stack.
 ifeq ($(RUNTIME_CPU),x86_64)
-$(foreach name,bus_guard dispositions signals stacks exits exec forks process,$(RUNTIME_OBJ)/%/$(name).c.o): \
+$(foreach name,bus_guard dispositions signals stacks exits exec forks masks process,$(RUNTIME_OBJ)/%/$(name).c.o): \
 	RUNTIME_FLAGS += -mstackrealign
 endif
 
@@ -138,3 +138,5 @@ $(BUILD)/lib/libarctally.a: $(TARGET_DIR)/libarctally.a
 	cp $< $@
 endif
 UNIT_SOURCES_values_test := runtime/count/values.c
+UNIT_SOURCES_life_test := runtime/live/state.c runtime/modules/process_state.c
+UNIT_SOURCES_ledger_test := runtime/ledger/ledger.c

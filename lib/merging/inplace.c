@@ -4,8 +4,8 @@
 #include "cli/memory.h"
 #include "cli/progress.h"
 #include "delivery/delivery.h"
-#include "delivery/leftovers.h"
 #include "delivery/destination.h"
+#include "delivery/leftovers.h"
 #include "merging/summary.h"
 
 #include <stdlib.h>

@@ -11,7 +11,6 @@
 #include "runtime/stock/objects.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 /* The scratch that a new reading would not overwrite. */
 static struct scratch *workspace(struct run *run)
@@ -194,21 +193,13 @@ static void finish(struct delivery *delivery)
     sweep_at_end(direct, &targets->leftovers, delivery->has_moved);
 }
 
-/* libgcov would need no more than the right to write the .gcda files. */
-static bool may_deliver_itself(const struct direct *direct)
-{
-    const struct targets *targets = &direct->first_targets;
-    int fd = targets->count ? file_open(targets->each[0].path, O_RDWR) : -ENOENT;
-    if (fd >= 0)
-        file_close(fd);
-    return fd >= 0;
-}
-
-/* True if this process has nothing to add itself. */
+/* A guest that may write the .gcda files does so, as libgcov would, since its host may have ended
+ * long ago. True if this process has nothing to add. */
 static bool flush_as_guest(struct direct *direct, bool is_last)
 {
     struct run *run = direct->destination.run;
-    if (may_deliver_itself(direct) && guest_withdraw(&run->live)) {
+    if (targets_are_writable(&direct->first_targets, ledger_spare(&run->ledger)) &&
+        guest_withdraw(&run->live)) {
         run->ledger.first_summary = (struct gcda_summary){0};
         for (size_t i = 0; i < run->ledger.own_count; i++)
             run->ledger.accounts[i].summary_written = run->ledger.first_summary;

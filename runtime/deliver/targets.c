@@ -115,6 +115,26 @@ bool targets_agree(const struct targets *a, const struct targets *b)
     return !*a->working_folder || strcmp(a->working_folder, b->working_folder) == 0;
 }
 
+/* faccessat2, since Linux 5.8, is the only form that asks for the effective user. */
+static bool may_make_files_in(const char *folder)
+{
+    enum { SYS_access_with_flags = 439 };
+    return folder && SYSTEM(access_with_flags, AT_FDCWD, folder, W_OK, AT_EACCESS) == 0;
+}
+
+bool targets_are_writable(const struct targets *targets, struct scratch *scratch)
+{
+    for (size_t i = 0; i < targets->count; i++) {
+        const char *path = targets->each[i].path;
+        int fd = file_open(path, O_RDWR);
+        if (fd >= 0)
+            file_close(fd);
+        else if (fd != -ENOENT || !may_make_files_in(path_folder(scratch, path)))
+            return false;
+    }
+    return targets->count != 0;
+}
+
 static bool are_in_one_folder(const char *a, const char *b)
 {
     size_t common = common_folder(a, b, SIZE_MAX);

@@ -39,6 +39,9 @@ const char *targets_absolute_path(const struct targets *targets, size_t index,
 /* Whether the files that both have are named alike. */
 bool targets_agree(const struct targets *a, const struct targets *b);
 
+/* Whether there are any, and this process may write or make them all. */
+bool targets_are_writable(const struct targets *targets, struct scratch *scratch);
+
 /* Finds a witness in each folder (leftover/witness.h), or makes one. The list is kept in the run's
  * lasting memory. */
 void targets_watch(struct targets *targets, struct run *run, struct made_folder **made,

@@ -2,6 +2,7 @@
 /* Flushes before every exec, and counts on after one that fails. */
 #include "runtime/entry/exec_list.h"
 #include "runtime/entry/hooks.h"
+#include "runtime/entry/masks.h"
 #include "runtime/life/process.h"
 
 static int failed(int result)
@@ -10,7 +11,7 @@ static int failed(int result)
     return result;
 }
 
-#define FLUSH_THEN(call) (process_flush(ENDING_EXEC, 0), failed(call))
+#define FLUSH_THEN(call) (process_flush(ENDING_EXEC, 0), masks_reveal(), failed(call))
 
 static int flush_and_execv(const char *path, char *const *arguments)
 {

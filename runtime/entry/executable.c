@@ -15,8 +15,7 @@
 static void start(char **environment)
 {
     hooks_start();
-    if (!module_prepare(environment))
-        return;
+    module_prepare(environment);
     this_module.member.registry->is_hooked = hooks_are_exported();
     dispositions_start();
     process_join();

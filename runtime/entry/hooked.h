@@ -67,6 +67,8 @@
     X(sighandler_t, sigset, (int, sighandler_t))                                             \
     X(int, siginterrupt, (int, int))                                                         \
     X(int, sigaltstack, (const stack_t *, stack_t *))                                        \
+    X(int, sigprocmask, (int, const sigset_t *, sigset_t *))                                 \
+    X(int, pthread_sigmask, (int, const sigset_t *, sigset_t *))                             \
     X(long, syscall, (long, long, long, long, long, long, long))                             \
     X(int, setuid, (uid_t))                                                                  \
     X(int, seteuid, (uid_t))                                                                 \

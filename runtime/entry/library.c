@@ -50,13 +50,12 @@ void __arctally_start(int argc, char **argv, char **environment)
 {
     (void)argc, (void)argv, (void)environment; /* Only glibc passes them. */
     int saved_errno = errno;
-    if (module_prepare(environ)) {
-        this_module.was_loaded_during_exit = process_state_is_exiting(member->registry->state);
-        process_exclusively(start_guard, NULL);
-        process_join();
-        if (!member->registry->is_hooked)
-            join_plain_host();
-    }
+    module_prepare(environ);
+    this_module.was_loaded_during_exit = process_state_is_exiting(member->registry->state);
+    process_exclusively(start_guard, NULL);
+    process_join();
+    if (!member->registry->is_hooked)
+        join_plain_host();
     errno = saved_errno;
 }
 
@@ -119,7 +118,7 @@ static void leave_host(void *must_fail)
 static void finish_unhosted(struct registry *registry, bool *must_fail)
 {
     process_exclusively(leave_host, must_fail);
-    if (registry->members)
+    if (registry->members || registry->lies_in_library)
         return;
     if (is_only_thread())
         pages_put(registry, sizeof *registry);

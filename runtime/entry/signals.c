@@ -2,6 +2,7 @@
 #include "runtime/entry/signals.h"
 
 #include "base/system.h"
+#include "runtime/entry/masks.h"
 #include "runtime/entry/stacks.h"
 #include "runtime/life/module.h"
 #include "runtime/life/process.h"
@@ -106,8 +107,10 @@ static bool may_be_abort(const struct machine_frame *frame)
 
 bool signals_rescue(const struct machine_frame *frame, bool is_genuine)
 {
-    return frame->number == SIGBUS && is_genuine && frame->info->si_code == BUS_ADRERR &&
-           process_rescue_page((uintptr_t)frame->info->si_addr);
+    if (frame->number != SIGBUS || !is_genuine)
+        return false;
+    return frame->info->si_code == BUS_ADRERR ? process_rescue_page((uintptr_t)frame->info->si_addr)
+                                              : masks_defer_bus_signal(frame->info, frame->context);
 }
 
 void signals_dispatch(struct machine_frame *frame, bool is_genuine,

@@ -5,8 +5,9 @@
 
 #include "runtime/os/machine.h"
 
-/* Whether it was a fault in a live file, and has been dealt with. `is_genuine` says that the kernel
- * called our handler, and not some handler of the program's that passes signals on. */
+/* Whether it was a SIGBUS that the program is not to see now, and has been dealt with. `is_genuine`
+ * says that the kernel called our handler, and not some handler of the program's that passes
+ * signals on. */
 bool signals_rescue(const struct machine_frame *frame, bool is_genuine);
 
 /* Does what the program wanted, after a flush where that ends the process. It may not return. */

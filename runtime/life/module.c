@@ -133,7 +133,7 @@ static void leave(void)
     module_stop();
 }
 
-bool module_prepare(char **environment)
+void module_prepare(char **environment)
 {
     static const struct member_calls calls = {
         flush,       resume, reset, after_fork, before_losing_rights, forget_addresses,
@@ -142,12 +142,10 @@ bool module_prepare(char **environment)
     struct member *member = &this_module.member;
     member->calls = &calls;
     this_module.log.settings = &run->settings;
-    if (!registry_find(member))
-        return false;
+    registry_find(member);
     this_module.log.history = &member->registry->log;
     variables_use(environment);
     settings_read(&run->settings, &run_environment, module_directory());
-    return true;
 }
 
 void module_start(void)

@@ -23,8 +23,8 @@ struct module {
 
 extern struct module this_module __attribute__((visibility("hidden")));
 
-/* Finds the registry, and reads the settings. False when memory has run out. */
-bool module_prepare(char **environment);
+/* Finds the registry, and reads the settings. */
+void module_prepare(char **environment);
 
 /* The rest needs the registry's lock. */
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/modules/registry.h"
 
+#include "base/number.h"
 #include "base/pages.h"
 #include "base/system.h"
 
@@ -85,26 +86,33 @@ static int visit_module(struct dl_phdr_info *module, size_t size, void *context)
             file->build_id = build_id_in_notes(notes, segment->p_align == 8 ? 8 : 4);
         const struct member *other = member_in_notes(notes);
         file->is_in_instrumented_program |= other && !search->visited;
-        if (other && !member->registry)
+        if (other && other->registry && !other->registry->lies_in_library && !member->registry)
             member->registry = other->registry;
     }
     search->visited++;
     return member->registry && file->segments;
 }
 
-/* It may outlive the module that makes it. */
+/* It may outlive the module that makes it, so it lies in that module's memory only as a last
+ * resort.
+ */
 static struct registry *make_registry(void)
 {
+    static char spare[sizeof(struct registry) + sizeof(struct fork_marker)];
     struct registry *registry = pages_get(sizeof *registry);
-    if (registry) {
-        registry->pid = (pid_t)SYSTEM(getpid);
-        fork_marker_claim(&registry->fork_marker);
-        machine_announce_stack(registry->stack, sizeof registry->stack);
+    if (!registry) {
+        registry = (struct registry *)round_up((uintptr_t)spare, sizeof(struct fork_marker));
+#ifdef ARCTALLY_SHARED
+        registry->lies_in_library = true;
+#endif
     }
+    registry->pid = (pid_t)SYSTEM(getpid);
+    fork_marker_claim(&registry->fork_marker);
+    machine_announce_stack(registry->stack, sizeof registry->stack);
     return registry;
 }
 
-bool registry_find(struct member *member)
+void registry_find(struct member *member)
 {
     struct loaded_file *file = &member->file;
     dl_iterate_phdr(visit_module, &(struct search){.member = member});
@@ -114,7 +122,6 @@ bool registry_find(struct member *member)
         file->name = "";
     if (!member->registry)
         member->registry = make_registry();
-    return member->registry != NULL;
 }
 
 /* A segment is its first page and the number of its pages. No machine has smaller pages. */

@@ -77,6 +77,7 @@ struct member {
 struct registry {
     struct fork_marker fork_marker;
     _Alignas(16) char stack[REGISTRY_STACK]; /* For the lock's holder. */
+    bool lies_in_library; /* There was no other memory, and no other module may join it. */
     struct lock lock;
     struct member *members; /* The oldest first. */
     pid_t pid;              /* Whose counts these are. A vfork child sees another's. */
@@ -96,9 +97,9 @@ struct registry {
     uint64_t segments[REGISTRY_SEGMENTS]; /* Of code, each packed to be read at once; or 0. */
 };
 
-/* Sets member->file and member->registry, making the registry if this module is the first. False
- * when memory has run out. It calls the loader, so the caller must hold no lock of ours. */
-bool registry_find(struct member *member);
+/* Sets member->file and member->registry, making the registry if this module is the first. It
+ * calls the loader, so the caller must hold no lock of ours. */
+void registry_find(struct member *member);
 
 /* With the lock held: adds this module to the list, or takes it off. The other members forget what
  * they knew of its addresses. */

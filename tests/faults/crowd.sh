@@ -37,6 +37,31 @@ test_direct() {
     assert_files 0 '*.dyn'
 }
 
+# Half of them are killed, each at a system call that its number chooses: at the start, in the taking
+# of leftovers, or in the flush. A process has done its work if it has said so.
+test_direct_with_kills() {
+    local round worked runs calls=(openat pwrite64 renameat2 unlinkat fcntl close sendfile fstat)
+    build_job 2
+    RANDOM=1
+    for round in 1 2 3; do
+        for _ in {1..32}; do
+            ./job work say >>said &
+            { strace -o /dev/null \
+                -e "inject=${calls[RANDOM % ${#calls[@]}]}:signal=KILL:when=$((RANDOM % (6 * round) + 1))" \
+                ./job work say >>said || true; } 2>/dev/null &
+        done
+        wait
+    done
+    ./job
+    worked=$(wc -l <said)
+    assert_between 97 191 "$worked" "processes that worked"
+    assert_calls $((worked * 1000)) hot job.gcda
+    runs=$((worked + 1))
+    assert_eq "$runs $runs $runs" "$(runs_of job.gcda) $(runs_of idle1.gcda) $(runs_of idle2.gcda)"
+    assert_files 0 'arctally-*'
+    assert_job_compiles
+}
+
 test_reader_notices_a_partial_file() {
     build_job 0
     ./job work

@@ -165,7 +165,7 @@ test_fifo_or_folder_at_the_file_name() {
     assert_one_line 'job.gcda: not a regular file' ./job work
 }
 
-test_leftover_is_removed_and_never_read() {
+test_dead_writers_temporary_is_removed_and_never_read() {
     build_job
     ./job work work work
     mv job.gcda job.gcda.tmp
@@ -221,6 +221,62 @@ test_held_lock_leads_to_a_dyn() {
     eval "$(sed 's/.*add them with: //' stderr)"
     assert_calls 2000 hot job.gcda
     assert_eq '2 2' "$(runs_of job.gcda) $(runs_of idle1.gcda)" runs
+}
+
+# The temporary file's name would be too long.
+test_name_of_255_bytes() {
+    local name
+    printf -v name 'n%0249d' 0
+    arctally gcc -O2 -fprofile-arcs -c "$FAULTS/job.c" -o "$name.o"
+    arctally gcc -pthread -fprofile-arcs "$name.o" -o job
+    assert_quiet ./job work
+    assert_quiet poor_system no-map ./job work
+    assert_eq 2 "$(runs_of "$name.gcda")" runs
+}
+
+# The file is another user's, so it can be written and not replaced.
+test_sticky_folder() {
+    ((EUID == 0)) || skip "only root can give files away"
+    build_job 1
+    mkdir -m 1777 sticky
+    export GCOV_PREFIX=sticky GCOV_PREFIX_STRIP=99
+    (umask 0 && ./job work)
+    chown -R 65534 sticky
+    assert_quiet unprivileged ./job work
+    mv sticky/* .
+    assert_profile 2000 2
+}
+
+test_lease_is_waited_for() {
+    build_job 1
+    gcc "$FAULTS/hold_lease.c" -o hold_lease
+    ./job work
+    assert_quiet ./hold_lease job.gcda ./job work
+    assert_profile 2000 2
+}
+
+# Unit tests replace libc's functions, by --wrap or by a definition of their own.
+test_mocks_of_libc_are_never_reached() {
+    local name wraps=() names=(mmap munmap mremap madvise open openat close read pread write pwrite
+        fstat stat lstat fcntl rename unlink mkdir getpid getenv memcpy memset strlen strcmp time
+        clock_gettime uname getcwd malloc fallocate getrandom sigfillset nanosleep)
+    for name in "${names[@]}"; do
+        echo "void __wrap_$name(void) { __builtin_trap(); }"
+        wraps+=("-Wl,--wrap=$name")
+    done >wrapped.c
+    sed 's/__wrap_//' wrapped.c >defined.c
+    gcc -w -fno-builtin -c wrapped.c defined.c
+    echo '__attribute__((noipa)) void hot(void) {} int main(void) { hot(); }' >app.c
+    arctally gcc --coverage -c app.c
+    arctally gcc --coverage app.o wrapped.o "${wraps[@]}" -o wrapped
+    echo '{ local: *; };' >hidden.map
+    arctally gcc --coverage app.o defined.o -Wl,--version-script=hidden.map -o defined
+    for name in wrapped defined; do
+        assert_quiet "./$name"
+        ARCTALLY_DIR=spool assert_quiet "./$name"
+    done
+    deliver spool
+    assert_calls 4 hot app.gcda
 }
 
 # The two must be of one compilation, which the seed makes them.

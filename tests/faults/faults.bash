@@ -45,6 +45,19 @@ assert_files() { # COUNT NAME-PATTERN [FOLDER]
     assert_eq "$1" "$(find "${3-.}" -name "$2" | wc -l)" "the number of files named $2"
 }
 
+# assert_profile CALLS RUNS [MODE]: what a job of two objects has in its .gcda files. Unless the mode
+# is spool, nothing may wait beside them.
+assert_profile() {
+    assert_calls "$1" hot job.gcda
+    assert_eq "$2 $2" "$(runs_of job.gcda) $(runs_of idle1.gcda)" runs
+    [[ ${3-} == spool ]] || assert_eq '' "$(find . -name 'arctally-*' ! -name '*.damaged')" leftovers
+    assert_job_compiles
+}
+
+reported_calls() { # INPUT...
+    arctally-report functions --format=json "$@" | jq '.functions[] | select(.function == "hot").calls'
+}
+
 need_namespaces() {
     unshare --map-root-user --mount --pid --uts --fork true 2>/dev/null ||
         skip "this machine forbids user namespaces"

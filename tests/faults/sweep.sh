@@ -31,58 +31,41 @@ run_with() {
     fi
 }
 
-# What a file must hold after each number of runs goes into `runs_in`, keyed by its records.
-learn_states() {
-    local runs file
-    for runs in 1 2 3; do
-        ./job work say >stdout
-        for file in job.gcda idle1.gcda; do
-            runs_in[$(gcov-dump -l "$file")]=$runs
-        done
-    done
-    rm ./*.gcda
-}
-
-runs_held() { # GCDA
-    if [[ -e $1 ]]; then
-        echo "${runs_in[$(gcov-dump -l "$1")]-a mixture}"
-    else
-        echo 0
-    fi
-}
-
-# check_direct EARLIER-RUNS FAULT CALL NUMBER
+# check_direct EARLIER-RUNS FAULT CALL NUMBER: work that was done is never lost to one fault, and
+# never added twice. The earlier runs are in the .gcda files, or in a leftover.
 check_direct() {
-    local file held=() least=$1
-    rm -rf ./*.gcda* ./*.dyn
-    (($1 == 0)) || cp earlier/* .
+    local runs=$1 held
+    rm -rf ./*.gcda* arctally-*
+    (($1 == 0)) || cp -a earlier/* .
     run_with "${@:2}"
-    ! compgen -G '*.dyn' >/dev/null || deliver .
-    # Only a kill or a message excuses a loss.
-    [[ $2 == KILL || -s stderr ]] || least=$(($1 + 1))
-    for file in job.gcda idle1.gcda; do
-        held+=("$(runs_held "$file")")
-        assert_between "$least" $(($1 + 1)) "${held[-1]}" "runs in $file after ${*:2}"
-    done
+    mv stdout said
+    [[ ! -s said ]] || runs=$((runs + 1))
     assert_quiet ./job work say
-    assert_eq "$((held[0] + 1)) $((held[1] + 1))" "$(runs_held job.gcda) $(runs_held idle1.gcda)" \
-        "runs, one run after ${*:2}"
-    assert_absent job.gcda.tmp
+    assert_eq $((1000 * (runs + 1))) "$(calls_of hot job.gcda)" "calls, one run after ${*:2}"
+    # A process that was killed within main has run, though it has done no work.
+    held=$(runs_of job.gcda)
+    [[ $2 != KILL || -s said ]] || ((held != runs + 2)) || runs=$((runs + 1))
+    assert_eq "$((runs + 1)) $((runs + 1))" "$held $(runs_of idle1.gcda)" "runs after ${*:2}"
+    [[ $2 != KILL && $3 == unlinkat ]] ||
+        assert_eq '' "$(find . -maxdepth 1 -name 'arctally-*' -o -name '*.tmp')" "left by ${*:2}"
 }
 
 sweep_direct() { # FAULT
-    local -A runs_in
     local earlier call number status
     build_job 1
-    learn_states
-    for earlier in 0 1; do
+    for earlier in 0 2; do
+        mkdir -p earlier
+        if ((earlier)); then
+            ./job work say >stdout
+            { strace -o trace -e inject=write:signal=KILL ./job work say || true; } &>/dev/null
+            cp -a ./*.gcda ./*.dyn earlier
+        fi
         strace -o trace ./job work say >stdout
-        list_calls '^write'
-        ((earlier)) || { mkdir earlier && cp ./*.gcda earlier; }
+        list_calls '^uname'
         while read -r call number; do
             check_direct "$earlier" "$1" "$call" "$number"
         done <calls
-        rm -f ./*.gcda* && cp earlier/* .
+        rm -rf ./*.gcda* arctally-*
     done
 }
 
@@ -126,6 +109,57 @@ for fault in KILL ENOSPC EIO EINTR; do
         define_test "spool_$fault" sweep_spool "$fault" 0 1
         define_test "parked_$fault" sweep_spool "$fault" 9
     fi
+done
+
+# Each call that gets memory or disk blocks fails in turn: at the start, for a thread, in a forked
+# child, at a flush and at the exit.
+sweep_memory() { # MODE
+    local call number steps=(work thread worker flush work) count
+    [[ $1 == direct ]] || export ARCTALLY_DIR=spool
+    build_job 1
+    strace -o trace ./job "${steps[@]}"
+    list_calls 'RLIMIT_STACK'
+    grep -E '^(mmap|mremap|fallocate) ' calls >wanted
+    assert_between 12 100 "$(wc -l <wanted)" "the number of calls"
+    while read -r call number; do
+        rm -rf spool ./*.gcda arctally-*
+        status=0
+        strace -f -o trace -e "inject=$call:error=ENOMEM:when=$number" ./job "${steps[@]}" \
+            2>stderr || status=$?
+        assert_contains trace INJECTED
+        # The program gives up if its thread gets no stack.
+        if ((status == 99)) && grep -q 'MAP_STACK.*INJECTED' trace; then count=1000; else
+            assert_eq 0 "$status" "the status after $call $number"
+            count=4000
+        fi
+        deliver .
+        assert_eq "$count" "$(calls_of hot job.gcda)" "calls after $call $number"
+    done <wanted
+}
+
+# strace counts each thread's and each process's calls apart, from one.
+sweep_memory_of_children() { # MODE
+    local call number
+    [[ $1 == direct ]] || export ARCTALLY_DIR=spool
+    build_job 1
+    for call in mmap mremap fallocate; do
+        for number in {1..8}; do
+            rm -rf spool ./*.gcda arctally-*
+            start_paused ./job work pause thread worker fork thread flush work
+            strace -f -o trace -e "inject=$call:error=ENOMEM:when=$number" -p "$paused_pid" 2>tracer &
+            until grep -q attached tracer; do sleep 0.01; done
+            echo >&"$to_paused"
+            wait
+            ! grep -q 'MAP_STACK.*INJECTED' trace || continue
+            deliver .
+            assert_eq 5000 "$(calls_of hot job.gcda)" "calls after $call $number"
+        done
+    done
+}
+
+for mode in direct spool; do
+    define_test "memory_$mode" sweep_memory "$mode"
+    define_test "memory_of_children_$mode" sweep_memory_of_children "$mode"
 done
 
 test_short_reads_and_writes() {
