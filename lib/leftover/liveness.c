@@ -12,7 +12,7 @@
 /* `ending` begins with a character that it has nowhere else. */
 static bool has_text(int fd, const char *ending)
 {
-    char block[1024];
+    char block[1024] = {0};
     const char *wanted = ending;
     for (long size; (size = SYSTEM_RETRY(read, fd, block, sizeof block)) > 0;) {
         for (long i = 0; i < size; i++) {

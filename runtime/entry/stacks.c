@@ -61,7 +61,7 @@ int hook_sigaltstack(const stack_t *stack, stack_t *before)
     if (before && stacks_is_ours(before))
         *before = (stack_t){.ss_flags = SS_DISABLE};
 
-    stack_t now;
+    stack_t now = {0};
     if (stack && SYSTEM(sigaltstack, NULL, &now) == 0 && (now.ss_flags & SS_DISABLE))
         install(NULL);
     return 0;

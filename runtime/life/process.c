@@ -6,8 +6,10 @@
 
 #include <time.h>
 
-#define FOR_EACH_MEMBER(each) \
-    for (const struct member *each = this_module.member.registry->members; each; each = each->next)
+static const struct member *oldest_member(void)
+{
+    return this_module.member.registry->members;
+}
 
 bool process_is_own(void)
 {
@@ -64,7 +66,7 @@ static void flush_members(void *argument)
     struct registry *registry = this_module.member.registry;
     struct flush_cause *cause = argument;
     *cause = registry_flush_cause(registry, cause->ending, cause->detail);
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         each->calls->flush(cause);
     if (cause->ending == ENDING_SIGNAL)
         registry_advance(registry, PROCESS_FLUSHED_FOR_SIGNAL);
@@ -93,7 +95,7 @@ int process_exit(int status)
 static void resume_members(void *unused)
 {
     (void)unused;
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         each->calls->resume();
 }
 
@@ -105,7 +107,7 @@ void process_resume(void)
 static void reset_members(void *unused)
 {
     (void)unused;
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         each->calls->reset();
 }
 
@@ -116,7 +118,7 @@ void process_reset(void)
 
 static void restart_members(void *lock_was_held)
 {
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         each->calls->after_fork(*(const bool *)lock_was_held);
 }
 
@@ -145,7 +147,7 @@ void process_after_fork(void)
 
 static void prepare_members(void *user)
 {
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         each->calls->before_losing_rights(*(const uid_t *)user);
 }
 
@@ -158,7 +160,7 @@ bool process_rescue_page(uintptr_t address)
 {
     if (!this_module.member.registry)
         return false;
-    FOR_EACH_MEMBER(each)
+    for (const struct member *each = oldest_member(); each; each = each->next)
         if (each->calls->rescue_page(address))
             return true;
     return false;

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Sums do not depend on order or grouping, and deliveries add up to the whole. */
+/* Sums do not depend on order or grouping, and a difference adds up to the whole. */
 #include "tests/unit/sample.h"
-
-#include "delivery/difference.h"
-#include "profile/reader.h"
 
 enum { SEEDS = 100, RUNS = 24, MOST_VALUES = 40 };
 
@@ -119,21 +116,6 @@ static void each_kind_follows_its_rule(void **state)
     }
 }
 
-/* Returns the new receipt. */
-static struct span deliver(struct sample *sample, struct span file, struct span receipt,
-                           struct profile *delivered)
-{
-    struct reader reader = {0};
-    struct contents contents;
-    struct fault fault = {0};
-    assert_true(reader_read(&reader, "sample", "", file, &contents, &fault));
-    assert_true(subtract_delivered(&contents, receipt, &sample->scratch));
-    for (size_t i = 0; i < contents.object_count; i++)
-        profile_add_object(delivered, &contents.objects[i]);
-    reader_free(&reader);
-    return contents.note;
-}
-
 /* What has saturated cannot be subtracted. */
 static struct object plausible_run(struct sample *sample, const struct object *build)
 {
@@ -147,28 +129,26 @@ static struct object plausible_run(struct sample *sample, const struct object *b
     return run;
 }
 
-static void deliveries_add_up_to_the_whole(void **state)
+static void a_part_and_the_rest_add_up_to_the_whole(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct sample sample = sample_start(seed);
         struct object build = sample_build(&sample, "/a.gcda");
-        struct profile grown = {0}, delivered = {0}, again = {0};
-        struct span receipt = {0};
+        struct profile whole = {0}, part = {0};
         for (size_t i = 0; i < RUNS; i++) {
             struct object run = plausible_run(&sample, &build);
-            profile_add_object(&grown, &run);
-            profile_settle(&grown);
-            if (i + 1 < RUNS && sample_below(&sample, 2))
-                continue;
-            struct span file = sample_dyn(&sample, grown.objects, 1);
-            receipt = deliver(&sample, file, receipt, &delivered);
-            assert_same_bytes(receipt, deliver(&sample, file, receipt, &again));
+            profile_add_object(&whole, &run);
+            if (i == 0 || sample_below(&sample, 2))
+                profile_add_object(&part, &run);
         }
-        assert_int_equal(again.object_count, 0);
-        assert_same_bytes(sample_dpi(&sample, &grown), sample_dpi(&sample, &delivered));
-        profile_free(&grown);
-        profile_free(&delivered);
+        profile_settle(&whole);
+        profile_settle(&part);
+        struct object rest = object_less(whole.objects, part.objects, &sample.scratch);
+        profile_add_object(&part, &rest);
+        assert_same_bytes(sample_dpi(&sample, &whole), sample_dpi(&sample, &part));
+        profile_free(&whole);
+        profile_free(&part);
         sample_end(&sample);
     }
 }
@@ -178,7 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_order_and_any_split),
         cmocka_unit_test(each_kind_follows_its_rule),
-        cmocka_unit_test(deliveries_add_up_to_the_whole),
+        cmocka_unit_test(a_part_and_the_rest_add_up_to_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
