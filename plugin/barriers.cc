@@ -1,25 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/barriers.h"
 
-#include "plugin/markers.h"
+#include "plugin/calls.h"
 #include "plugin/trees.h"
 
 namespace arctally {
 namespace {
 
 const char returns_attribute[] = "arctally returns";
-
-/* The function whose body will run, or one that the language says is the same; else null. */
-cgraph_node *known_callee(function *fun, const gimple *statement)
-{
-    tree decl = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    cgraph_node *node = decl ? cgraph_node::get(decl) : nullptr;
-    if (!node)
-        return nullptr;
-    availability available;
-    node = node->ultimate_alias_target(&available, cgraph_node::get(fun->decl));
-    return available >= AVAIL_AVAILABLE ? node : nullptr;
-}
 
 /* These are declared not to throw, like the builtins that do return. */
 bool leaves_process(tree builtin)
@@ -52,26 +40,8 @@ bool call_is_barrier(function *fun, gcall *call)
     return !(flags & (ECF_CONST | ECF_PURE)) || (flags & ECF_LOOPING_CONST_OR_PURE);
 }
 
-/* Adds to `reached` all from which `start` can be reached. */
-void reach_backwards(basic_block start, std::vector<bool> &reached)
-{
-    std::vector<basic_block> pending = {start};
-    reached[start->index] = true;
-    while (!pending.empty()) {
-        basic_block block = pending.back();
-        pending.pop_back();
-        for (edge in : block->preds) {
-            if (!reached[in->src->index]) {
-                reached[in->src->index] = true;
-                pending.push_back(in->src);
-            }
-        }
-    }
-}
-
-/* Whether `caller` returns if all that it calls does. Each callee's list gets the caller. */
-bool may_always_return(cgraph_node *caller,
-                       std::unordered_map<cgraph_node *, std::vector<cgraph_node *>> &callers)
+/* Whether `caller` returns if all that it calls does. */
+bool may_always_return(cgraph_node *caller, std::vector<cgraph_node *> &callees)
 {
     function *fun = DECL_STRUCT_FUNCTION(caller->decl);
     if (!fun || !fun->cfg || TREE_THIS_VOLATILE(caller->decl) || fun->has_nonlocal_label)
@@ -86,10 +56,10 @@ bool may_always_return(cgraph_node *caller,
             if (!callee || !callee->has_gimple_body_p() ||
                 (gimple_call_flags(statement) & ECF_RETURNS_TWICE))
                 return false;
-            callers[callee].push_back(caller);
+            callees.push_back(callee);
         }
     }
-    return endless_blocks(fun).empty();
+    return flag_test_coverage ? !has_loops(fun) : endless_blocks(fun).empty();
 }
 
 } // namespace
@@ -99,7 +69,7 @@ bool is_barrier(function *fun, gimple *statement)
     if (gcall *call = dyn_cast<gcall *>(statement))
         return call_is_barrier(fun, call);
     if (const gasm *code = dyn_cast<gasm *>(statement))
-        return gimple_asm_volatile_p(code) && *gimple_asm_string(code) && !is_marker(code);
+        return gimple_asm_volatile_p(code) && *gimple_asm_string(code);
     return stmt_could_throw_p(fun, statement);
 }
 
@@ -124,25 +94,15 @@ std::vector<basic_block> endless_blocks(function *fun)
     return endless;
 }
 
-/* Starts from the guess that all do, so that recursion is no obstacle. */
+bool has_loops(function *fun)
+{
+    return number_of_loops(fun) > 1;
+}
+
 void find_returning_functions()
 {
-    std::unordered_map<cgraph_node *, std::vector<cgraph_node *>> callers;
-    std::set<cgraph_node *> doubted;
-    cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
-        if (!may_always_return(node, callers))
-            doubted.insert(node);
-    for (std::vector<cgraph_node *> pending(doubted.begin(), doubted.end()); !pending.empty();) {
-        cgraph_node *callee = pending.back();
-        pending.pop_back();
-        for (cgraph_node *caller : callers[callee])
-            if (doubted.insert(caller).second)
-                pending.push_back(caller);
-    }
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
-        if (!doubted.count(node))
-            add_attribute(node->decl, returns_attribute, {});
+    for (cgraph_node *node : functions_with_property(may_always_return, !flag_test_coverage))
+        add_attribute(node->decl, returns_attribute, {});
 }
 
 void note_always_returns(function *fun)

@@ -13,7 +13,10 @@ bool is_barrier(function *fun, gimple *statement);
 /* Blocks where a thread may circle for ever: one in each cycle that has no way out. */
 std::vector<basic_block> endless_blocks(function *fun);
 
-/* Finds the functions of this object that always return, so that calls to them are no barriers. */
+bool has_loops(function *fun);
+
+/* Finds the functions of this object that always return, so that calls to them are no barriers.
+ * A coverage build leaves out those that loop or recurse, since a test may be killed in one. */
 void find_returning_functions();
 
 /* The same for one function, which after optimisation may have lost the barriers it had. */

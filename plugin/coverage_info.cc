@@ -2,6 +2,7 @@
 #include "plugin/coverage_info.h"
 
 #include "plugin/paths.h"
+#include "plugin/survey.h"
 #include "plugin/trees.h"
 
 namespace arctally {
@@ -51,9 +52,15 @@ covered_function read_function(tree variable, uint32_t kinds)
         kinds &= kinds - 1;
         const std::vector<tree> parts = members_of(counter);
         const uint32_t length = number_of(parts[0]);
-        function.head.words[kind] =
-            counter_has_values(kind) ? length / gcc_site_words * TOPN_WORDS : length;
         function.counters[kind] = length ? pointee(parts[1]) : NULL_TREE;
+        function.head.words[kind] = length;
+        /* The length of these arrays is not to be trusted: see survey_sites. */
+        if (length && counter_has_values(kind)) {
+            const survey *surveyed = find_survey(function.counters[COUNTER_ARCS]);
+            const size_t sites =
+                surveyed ? surveyed->site_blocks[kind].size() : length / gcc_site_words;
+            function.head.words[kind] = static_cast<uint32_t>(sites * TOPN_WORDS);
+        }
     }
     return function;
 }

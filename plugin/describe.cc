@@ -161,9 +161,10 @@ std::string encode_graph(encoder &out, const description &function, const table_
     std::vector<uint32_t> site_blocks[COUNTER_KINDS];
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         site_blocks[kind].assign(graph_site_count(&head, kind), GRAPH_ENTRY);
-        for (const auto &site : function.surveyed->site_blocks[kind])
-            if (site.first < site_blocks[kind].size() && site.second < block_count)
-                site_blocks[kind][site.first] = site.second;
+        const std::vector<uint32_t> &surveyed = function.surveyed->site_blocks[kind];
+        for (size_t site = 0; site < surveyed.size() && site < site_blocks[kind].size(); site++)
+            if (surveyed[site] < block_count)
+                site_blocks[kind][site] = surveyed[site];
         encoded.site_blocks[kind] = site_blocks[kind].data();
     }
     graph_write(out.get(), &head, &encoded);

@@ -21,6 +21,13 @@ public:
     /* Finds the shard, at the function's entry. */
     virtual rare_path enter(gimple_seq *code) = 0;
 
+    /* Whether the function keeps what `enter` found, and must find it again on another thread. */
+    virtual bool keeps_shard() const = 0;
+    virtual rare_path enter_again(gimple_seq *code) = 0;
+
+    /* Whether `enter_again` relies on what `enter` did. */
+    virtual bool must_enter() const { return false; }
+
     /* The variable that then holds it, where it can be handed over: see handover.h. */
     virtual tree shard() const { return NULL_TREE; }
 

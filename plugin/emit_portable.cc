@@ -84,14 +84,22 @@ public:
         set_decl_tls_model(thread, flag_shlib ? TLS_MODEL_GLOBAL_DYNAMIC : TLS_MODEL_LOCAL_EXEC);
         tree offset = load(code, thread);
         set_base(code, offset);
+        store(code, owner, thread_pointer(code));
         rare_path rare = {compute(code, EQ_EXPR, offset, word_constant(0))};
-        gcall *attach = gimple_build_call(
-            runtime_function("__arctally_attach",
-                             build_function_type_list(uint64_type_node, NULL_TREE)),
-            0);
-        gimple_call_set_lhs(attach, make_ssa_name(uint64_type_node));
-        gimple_seq_add_stmt(&rare.code, attach);
-        set_base(&rare.code, gimple_call_lhs(attach));
+        attach(&rare.code);
+        return rare;
+    }
+
+    bool keeps_shard() const override { return !unshared; }
+    bool must_enter() const override { return true; }
+
+    /* GCC would reuse the address that it has for the thread-local offset. */
+    rare_path enter_again(gimple_seq *code) override
+    {
+        tree current = thread_pointer(code);
+        rare_path rare = {compute(code, NE_EXPR, current, load(code, owner))};
+        store(&rare.code, owner, current);
+        attach(&rare.code);
         return rare;
     }
 
@@ -145,6 +153,23 @@ public:
     }
 
 private:
+    static tree thread_pointer(gimple_seq *code)
+    {
+        tree pointer = make_ssa_name(ptr_type_node);
+        gimple_seq_add_stmt(code,
+                            assembly(thread_pointer_assembly()).output("=r", pointer).build());
+        return pointer;
+    }
+
+    void attach(gimple_seq *code) const
+    {
+        tree type = build_function_type_list(uint64_type_node, NULL_TREE);
+        gcall *call = gimple_build_call(runtime_function("__arctally_attach", type), 0);
+        gimple_call_set_lhs(call, make_ssa_name(uint64_type_node));
+        gimple_seq_add_stmt(code, call);
+        set_base(code, gimple_call_lhs(call));
+    }
+
     void set_base(gimple_seq *code, tree offset) const
     {
         tree counters = variable("*" UNIT_COUNTERS, build_array_type(uint64_type_node, NULL_TREE));
@@ -180,6 +205,7 @@ private:
     }
 
     tree base = create_tmp_reg(ptr_type_node, "shard");
+    tree owner = create_tmp_reg(ptr_type_node, "owner"); /* The thread pointer of `base`. */
     tree alias_type;
     bool unshared;
 };

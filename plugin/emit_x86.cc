@@ -33,6 +33,13 @@ public:
                 code, assembly("leaq " UNIT_COUNTERS "(%%rip), %0").output("=r", base).build());
             return {};
         }
+        return enter_again(code);
+    }
+
+    bool keeps_shard() const override { return base && !unshared; }
+
+    rare_path enter_again(gimple_seq *code) override
+    {
         /* Both terms have ABI_ATTACHED, unless the thread has no shard yet. */
         current_unit().uses_base = true;
         rare_path rare = {make_ssa_name(boolean_type_node)};

@@ -97,7 +97,52 @@ flow_plan plan_in_order(uint32_t node_count, const std::vector<flow_arc> &arcs,
     return plan;
 }
 
+/* For each node, the costliest arc into it that closes no cycle of a depth-first search from
+ * outside. Together they are a tree whose arcs all lead away from there. */
+std::vector<bool> find_entrances(uint32_t node_count, const std::vector<flow_arc> &arcs)
+{
+    std::vector<std::vector<uint32_t>> unfollowed(node_count);
+    for (uint32_t i = 0; i < arcs.size(); i++)
+        unfollowed[arcs[i].from].push_back(i);
+    std::vector<uint32_t> best(node_count, unnumbered), path = {outside};
+    std::vector<bool> on_path(node_count), is_entrance(arcs.size());
+    on_path[outside] = true;
+    while (!path.empty()) {
+        std::vector<uint32_t> &ways = unfollowed[path.back()];
+        if (ways.empty()) {
+            on_path[path.back()] = false;
+            path.pop_back();
+            continue;
+        }
+        const uint32_t arc = ways.back(), to = arcs[arc].to;
+        ways.pop_back();
+        if (on_path[to])
+            continue;
+        if (best[to] == unnumbered) {
+            path.push_back(to);
+            on_path[to] = true;
+        }
+        if (best[to] == unnumbered || arcs[arc].cost > arcs[best[to]].cost)
+            best[to] = arc;
+    }
+    for (const uint32_t arc : best)
+        if (arc != unnumbered)
+            is_entrance[arc] = true;
+    return is_entrance;
+}
+
 } // namespace
+
+/* Each arc of such a tree is what leaves its end, less the chords that enter there. A thread that
+ * has not left yet can only make that smaller. */
+flow_plan plan_lower_bounds(uint32_t node_count, const std::vector<flow_arc> &arcs)
+{
+    const std::vector<bool> is_entrance = find_entrances(node_count, arcs);
+    std::vector<uint32_t> order(arcs.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_partition(order.begin(), order.end(), [&](uint32_t i) { return is_entrance[i]; });
+    return plan_in_order(node_count, arcs, order);
+}
 
 /* The costliest tree is the best for deriving every arc, but only some are wanted. A tree that
  * takes the others first needs no chord among them, and is sometimes better. */

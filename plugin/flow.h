@@ -41,6 +41,10 @@ struct flow_plan {
 /* Among arcs that cost the same, the earlier is counted. */
 flow_plan plan_counters(uint32_t node_count, const std::vector<flow_arc> &arcs);
 
+/* With that plan, a thread that is stopped in mid-function may seem to have gone on. With this one
+ * no count is ever too high, provided that each stamped arc ends outside. */
+flow_plan plan_lower_bounds(uint32_t node_count, const std::vector<flow_arc> &arcs);
+
 } // namespace arctally
 
 #endif

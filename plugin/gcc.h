@@ -154,6 +154,16 @@ inline bool has_x86_64_assembly()
 #endif
 }
 
+/* An instruction that reads the thread pointer into operand 0. */
+inline const char *thread_pointer_assembly()
+{
+#ifdef TARGET_80387
+    return "{movq %%fs:0, %0|mov %0, QWORD PTR fs:0}";
+#else
+    return "mrs %0, tpidr_el0";
+#endif
+}
+
 /* The flags of a section that the linker must keep although no code refers to it. */
 inline const char *retained_section_flags()
 {

@@ -2,6 +2,7 @@
 #include "plugin/lower.h"
 
 #include "plugin/emit.h"
+#include "plugin/fibers.h"
 #include "plugin/handover.h"
 #include "plugin/markers.h"
 #include "plugin/trees.h"
@@ -133,18 +134,46 @@ void lower_chord(emitter &emit, gimple *place, const chord_update &chord)
     insert(place, code, rare);
 }
 
-void lower_entry(function *fun, emitter &emit)
+/* Inserts what `generate` makes in the place of an empty statement. */
+void replace_placeholder(gimple *place, emitter &emit, rare_path (emitter::*generate)(gimple_seq *))
 {
     gimple_seq code = nullptr;
-    const rare_path rare = emit.enter(&code);
-    if (!code)
-        return;
-    gimple_stmt_iterator at =
-        gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun))));
-    gimple *place = gimple_build_nop();
-    gsi_insert_after(&at, place, GSI_NEW_STMT);
+    const rare_path rare = (emit.*generate)(&code);
     insert(place, code, rare);
     remove_statement(place);
+}
+
+gimple *placeholder_at_start(basic_block block)
+{
+    gimple_stmt_iterator at = gsi_after_labels(block);
+    gsi_insert_before(&at, gimple_build_nop(), GSI_NEW_STMT);
+    return gsi_stmt(at);
+}
+
+void lower_lookups(function *fun, emitter &emit, const std::set<gimple *> &uses)
+{
+    if (!emit.keeps_shard()) {
+        edge entry = single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun));
+        replace_placeholder(placeholder_at_start(split_edge(entry)), emit, &emitter::enter);
+        return;
+    }
+    const shard_lookups lookups = find_shard_lookups(fun, uses);
+    std::vector<gimple *> places;
+    for (gimple *call : lookups.after_calls) {
+        gimple_stmt_iterator at = gsi_for_stmt(call);
+        gsi_insert_after(&at, gimple_build_nop(), GSI_NEW_STMT);
+        places.push_back(gsi_stmt(at));
+    }
+    for (edge way : lookups.on_edges)
+        places.push_back(placeholder_at_start(split_edge(way)));
+    for (basic_block landing : lookups.at_landings)
+        places.push_back(placeholder_at_start(landing));
+    if (lookups.at_entry || emit.must_enter()) {
+        edge entry = single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun));
+        replace_placeholder(placeholder_at_start(split_edge(entry)), emit, &emitter::enter);
+    }
+    for (gimple *place : places)
+        replace_placeholder(place, emit, &emitter::enter_again);
 }
 
 } // namespace
@@ -164,6 +193,9 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
     const std::unique_ptr<emitter> emit = choose_emitter(fun, avoid_gs);
+    std::set<gimple *> uses(places.begin(), places.end());
+    uses.insert(calls.begin(), calls.end());
+    lower_lookups(fun, *emit, uses);
     /* Backwards, since splitting a block takes time for each statement after the split. */
     for (auto place = places.rbegin(); place != places.rend(); ++place) {
         if (is_marker(*place))
@@ -176,7 +208,6 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
         gimple_call_set_chain(call, emit->shard());
         update_stmt(call);
     }
-    lower_entry(fun, *emit);
     mark_virtual_operands_for_renaming(fun);
 }
 

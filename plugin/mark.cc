@@ -30,25 +30,26 @@ struct claimed_word {
         const uint32_t index =
             counter_has_values(kind) ? word.index / gcc_site_words * TOPN_WORDS : word.index;
         counter = {facts[0], static_cast<uint32_t>(facts[1] + index)};
-        fast = facts[3];
-        avoid_gs = facts[4];
+        style = static_cast<unsigned>(facts[3]);
     }
     claimed_word() = default;
 
     bool is_counter() const { return kind != COUNTER_KINDS; }
 
+    bool is_fast() const { return style & style_fast; }
+
     void mark(gimple *before, operation what, tree value = NULL_TREE, uint32_t offset = 0) const
     {
         gimple_stmt_iterator at = gsi_for_stmt(before);
         gsi_insert_before(
-            &at, build_marker({what, avoid_gs, {counter.object, counter.word + offset}, value}),
+            &at, build_marker({what, style, {counter.object, counter.word + offset}, value}),
             GSI_SAME_STMT);
     }
 
     bool is_call_record = false;
     unsigned kind = COUNTER_KINDS;
     gcc_counter counter = {};
-    bool fast = false, avoid_gs = false;
+    unsigned style = 0;
 };
 
 /* A first-run time reads as set, and a callee as null, so that the code behind those tests dies. */
@@ -61,7 +62,7 @@ bool replace_load(gimple *statement)
         return false;
     const bool is_time = word.kind == COUNTER_FIRST_RUN;
     if (is_time)
-        word.mark(statement, word.fast ? operation::count : operation::first_run);
+        word.mark(statement, word.is_fast() ? operation::count : operation::first_run);
     tree result = gimple_assign_lhs(statement);
     replace_uses_by(result, build_int_cst(TREE_TYPE(result), is_time));
     remove_statement(statement);
@@ -96,7 +97,7 @@ void replace_profiler_call(gimple *call, const claimed_word &word)
         word.mark(call, operation::pow2, value);
         break;
     case COUNTER_TOPN:
-        word.mark(call, word.fast ? operation::sampled_topn : operation::topn, value);
+        word.mark(call, word.is_fast() ? operation::sampled_topn : operation::topn, value);
         break;
     case COUNTER_AVERAGE:
         word.mark(call, operation::add, value);
@@ -125,7 +126,7 @@ bool replace_update(gimple *statement, claimed_word &site)
     } else if (word.is_call_record) {
         tree value = gimple_assign_rhs1(statement);
         if (site.is_counter())
-            site.mark(statement, site.fast ? operation::sampled_indirect : operation::indirect,
+            site.mark(statement, site.is_fast() ? operation::sampled_indirect : operation::indirect,
                       value);
         site = site.is_counter() ? claimed_word() : claimed_word(value);
         remove_statement(statement);
@@ -166,12 +167,15 @@ void claim_call_record()
 
 void claim_counters(const coverage_info &info, uint64_t object, const options &chosen)
 {
+    const unsigned style = (chosen.fast ? style_fast : 0U) |
+                           (chosen.avoid_gs ? style_avoids_gs : 0U) |
+                           (flag_test_coverage ? style_coverage : 0U);
     uint64_t word = 0;
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         for (const covered_function &function : info.functions) {
             if (function.counters[kind])
                 add_attribute(function.counters[kind], array_attribute,
-                              {object, word, kind, chosen.fast, chosen.avoid_gs});
+                              {object, word, kind, style});
             word += function.head.words[kind];
         }
     }

@@ -6,39 +6,56 @@
 namespace arctally {
 namespace {
 
-/* A marker reaches the assembler only if a link with -flto lacked the plugin. */
-const char prefix[] = ".error \"arctally: -flto needs the plugin when linking too\" # ";
+/* std::launder, which has one argument. No optimiser has a rule for it. */
+const internal_fn carrier = IFN_LAUNDER;
+
+/* A guard reaches the assembler only if a link with -flto lacked the plugin. */
+const char guard_text[] = ".error \"arctally: -flto needs the plugin when linking too\"";
+
+enum { FLAGS, OBJECT, WORD, VALUE };
 
 } // namespace
 
-gasm *build_marker(const marker &marked)
+gimple *build_marker(const marker &marked)
 {
-    char text[sizeof prefix + 32];
-    snprintf(text, sizeof text, "%s%c%d%" PRIx64 " %" PRIx32, prefix, char(marked.what),
-             marked.avoid_gs, marked.counter.object, marked.counter.word);
-    assembly code(text);
-    if (marked.value)
-        code.input("X", marked.value);
-    return code.build();
+    return gimple_build_call_internal(carrier, marked.value ? VALUE + 1 : VALUE,
+                                      word_constant(uint64_t(marked.what) | marked.style << 8),
+                                      word_constant(marked.counter.object),
+                                      word_constant(marked.counter.word), marked.value);
 }
 
 bool is_marker(const gimple *statement)
 {
-    return gimple_code(statement) == GIMPLE_ASM &&
-           starts_with(gimple_asm_string(as_a<const gasm *>(statement)), prefix);
+    return gimple_call_internal_p(statement, carrier) && gimple_call_num_args(statement) >= VALUE;
 }
 
 marker read_marker(const gimple *statement)
 {
-    const gasm *code = as_a<const gasm *>(statement);
-    const char *text = gimple_asm_string(code) + strlen(prefix);
-    marker marked = {operation(text[0]), text[1] == '1', {}, NULL_TREE};
-    char *rest;
-    marked.counter.object = strtoull(text + 2, &rest, 16);
-    marked.counter.word = static_cast<uint32_t>(strtoul(rest, nullptr, 16));
-    if (gimple_asm_ninputs(code))
-        marked.value = TREE_VALUE(gimple_asm_input_op(code, 0));
-    return marked;
+    const auto number = [&](unsigned i) { return TREE_INT_CST_LOW(gimple_call_arg(statement, i)); };
+    return {operation(number(FLAGS) & 0xff),
+            unsigned(number(FLAGS) >> 8),
+            {number(OBJECT), uint32_t(number(WORD))},
+            gimple_call_num_args(statement) > VALUE ? gimple_call_arg(statement, VALUE)
+                                                    : NULL_TREE};
+}
+
+void add_guard(function *fun)
+{
+    const auto statements = statements_of(fun);
+    const auto first = std::find_if(statements.begin(), statements.end(), is_marker);
+    if (first == statements.end())
+        return;
+    gimple_stmt_iterator at = gsi_for_stmt(*first);
+    gsi_insert_before(&at, assembly(guard_text).build(), GSI_SAME_STMT);
+}
+
+void remove_guards(function *fun)
+{
+    for (gimple *statement : statements_of(fun)) {
+        const gasm *code = dyn_cast<gasm *>(statement);
+        if (code && strcmp(gimple_asm_string(code), guard_text) == 0)
+            remove_statement(statement);
+    }
 }
 
 } // namespace arctally

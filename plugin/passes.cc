@@ -4,9 +4,11 @@
 #include "plugin/barriers.h"
 #include "plugin/describe.h"
 #include "plugin/embed.h"
+#include "plugin/fibers.h"
 #include "plugin/handover.h"
 #include "plugin/inlining.h"
 #include "plugin/mark.h"
+#include "plugin/markers.h"
 #include "plugin/notes_file.h"
 #include "plugin/place.h"
 #include "plugin/sources.h"
@@ -50,7 +52,7 @@ void take_over_object()
         return;
     has_table = true;
     claim_counters(info, describe_object(info, settings.directory), settings);
-    if (settings.fast || !optimize || !inlining_affects_counts()) {
+    if (settings.fast || !optimize || !must_inline_as_libgcov()) {
         remove_registration();
         mark_all_functions(info);
         raise_inlining_limits();
@@ -58,6 +60,7 @@ void take_over_object()
         defer_registration();
     }
     find_returning_functions();
+    find_thread_keeping_functions();
 }
 
 /* The C family registers its pragmas when file names are known, and the .gcno is not yet open. */
@@ -75,10 +78,28 @@ unsigned judge(function *fun)
     return 0;
 }
 
-unsigned mark(function *fun)
+/* Runs when the inliner has measured functions, and before their side effects are analysed. */
+void guard_functions()
+{
+    if (!takes_over)
+        return;
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+        push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+        add_guard(cfun);
+        pop_cfun();
+    }
+}
+
+unsigned mark_after_inlining(function *fun)
 {
     finish_registration(fun);
-    return mark_function(fun) ? TODO_cleanup_cfg | TODO_update_ssa | TODO_rebuild_cgraph_edges : 0;
+    remove_guards(fun);
+    const bool changed = mark_function(fun);
+    /* -Og analyses side effects again before counters are placed. */
+    if (optimize_debug)
+        add_guard(fun);
+    return changed ? TODO_cleanup_cfg | TODO_update_ssa | TODO_rebuild_cgraph_edges : 0;
 }
 
 unsigned place_before_loops(function *fun)
@@ -88,6 +109,8 @@ unsigned place_before_loops(function *fun)
 
 unsigned place_unoptimised(function *fun)
 {
+    if (optimize_debug)
+        remove_guards(fun);
     return place_counters(fun, false) ? TODO_update_ssa : 0;
 }
 
@@ -103,12 +126,13 @@ pass_data describe_pass(opt_pass_type type, const char *name)
     return {type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
 }
 
-/* Only its summary stage does anything: that is the first point after GCC builds its gcov_info. */
-class object_pass final : public ipa_opt_pass_d {
+/* Works when GCC summarises functions for its whole-program passes, which is in the compiler even
+ * with -flto. */
+class summary_pass final : public ipa_opt_pass_d {
 public:
-    object_pass()
-        : ipa_opt_pass_d(describe_pass(IPA_PASS, "arctally"), g, take_over_object, nullptr, nullptr,
-                         nullptr, nullptr, nullptr, 0, nullptr, nullptr)
+    summary_pass(const char *pass_name, void (*work)())
+        : ipa_opt_pass_d(describe_pass(IPA_PASS, pass_name), g, work, nullptr, nullptr, nullptr,
+                         nullptr, nullptr, 0, nullptr, nullptr)
     {
     }
 };
@@ -140,8 +164,9 @@ void register_passes(const char *plugin_name, const options &chosen)
     };
     register_callback(plugin_name, PLUGIN_PRAGMAS, before_notes_file, nullptr);
     put_before("nothrow", gimple_pass("*arctally_judge", judge));
-    put_before("whole-program", new object_pass);
-    put_before("ehdisp", gimple_pass("arctally_mark", mark));
+    put_before("whole-program", new summary_pass("arctally", take_over_object));
+    put_before("pure-const", new summary_pass("arctally_guard", guard_functions));
+    put_before("ehdisp", gimple_pass("arctally_mark", mark_after_inlining));
     put_before("fix_loops", gimple_pass("arctally_place", place_before_loops));
     put_before("sanopt", gimple_pass("arctally_place0", place_unoptimised));
     put_before("final", new function_pass<rtl_opt_pass>(describe_pass(RTL_PASS, "*arctally_finish"),

@@ -2,6 +2,7 @@
 #include "plugin/place.h"
 
 #include "plugin/barriers.h"
+#include "plugin/first_runs.h"
 #include "plugin/handover.h"
 #include "plugin/lower.h"
 #include "plugin/markers.h"
@@ -15,14 +16,18 @@ namespace {
 /* More than this many would take the registers that the loop needs. */
 const unsigned most_accumulators = 3;
 
-bool has_markers(function *fun)
+struct marker_summary {
+    bool any = false;
+    unsigned styles = 0;
+};
+
+marker_summary summarise_markers(function *fun)
 {
-    basic_block block;
-    FOR_EACH_BB_FN(block, fun)
-        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            if (is_marker(gsi_stmt(at)))
-                return true;
-    return false;
+    marker_summary summary;
+    for (const gimple *statement : statements_of(fun))
+        if (is_marker(statement))
+            summary = {true, summary.styles | read_marker(statement).style};
+    return summary;
 }
 
 /* What goes on an edge waits for gsi_commit_edge_inserts. */
@@ -61,9 +66,10 @@ bool should_accumulate(const flow_arc &arc, const loop_chords &in_loop)
     return arc.cost == 0 || (in_loop.all <= most_accumulators && in_loop.stamped <= 1);
 }
 
-chord_updates place_chords(const segment_graph &graph)
+chord_updates place_chords(const segment_graph &graph, bool for_coverage)
 {
-    const flow_plan plan = plan_counters(graph.node_count, graph.arcs);
+    const flow_plan plan =
+        (for_coverage ? plan_lower_bounds : plan_counters)(graph.node_count, graph.arcs);
     const std::vector<uint32_t> words = current_unit().layout.add_routine(graph.arcs, plan);
     std::unordered_map<const tight_loop *, loop_chords> in_loops;
     for (const flow_plan::link &chord : plan.chords) {
@@ -92,21 +98,24 @@ chord_updates place_chords(const segment_graph &graph)
 
 bool place_counters(function *fun, bool before_loop_optimisers)
 {
-    if (!has_markers(fun)) {
+    const marker_summary markers = summarise_markers(fun);
+    if (!markers.any) {
         if (calls_awaiting_shard(fun).empty())
             return false;
         lower_function(fun, {}, false);
         return true;
     }
-    const tight_loops loops(fun, before_loop_optimisers);
-    const segment_graph graph = find_segments(fun, loops);
-    if (graph.always_returns)
+    drop_repeated_first_runs(fun);
+    const bool for_coverage = markers.styles & style_coverage;
+    const tight_loops loops(fun, before_loop_optimisers && !for_coverage);
+    const segment_graph graph = find_segments(fun, loops, for_coverage);
+    if (graph.always_returns && !(for_coverage && has_loops(fun)))
         note_always_returns(fun);
-    const chord_updates updates = place_chords(graph);
+    const chord_updates updates = place_chords(graph, for_coverage);
     for (gimple *count : graph.counts)
         remove_statement(count);
     gsi_commit_edge_inserts();
-    lower_function(fun, updates, graph.avoid_gs);
+    lower_function(fun, updates, markers.styles & style_avoids_gs);
     return true;
 }
 

@@ -21,14 +21,14 @@ bool is_abnormal(edge way)
 
 bool is_count(gimple *statement)
 {
-    return is_marker(statement) && !gimple_asm_ninputs(as_a<gasm *>(statement));
+    return is_marker(statement) && !read_marker(statement).value;
 }
 
 class builder {
 public:
-    builder(function *owner, const tight_loops &tight)
-        : fun(owner), loops(tight), frequency(owner), entrances(last_basic_block_for_fn(owner)),
-          exits(entrances.size())
+    builder(function *owner, const tight_loops &tight, bool is_for_coverage)
+        : fun(owner), loops(tight), for_coverage(is_for_coverage), frequency(owner),
+          entrances(last_basic_block_for_fn(owner)), exits(entrances.size())
     {
     }
 
@@ -63,19 +63,31 @@ private:
      * another may be called between them. */
     void add_count(gimple *statement, const marker &marked)
     {
+        graph.counts.push_back(statement);
         const bool stamps = marked.what == operation::first_run;
+        if (stamps && for_coverage) {
+            add_lone_stamp(statement, marked);
+            return;
+        }
         if (stamps && called_since_stamp) {
             graph.arcs.back().to = graph.node_count;
             start_segment(gimple_bb(statement), statement, graph.node_count++,
                           graph.arcs.back().cost);
         }
         flow_arc &arc = graph.arcs.back();
-        if (arc.targets.empty() || (stamps && !arc.stamped))
+        if (arc.targets.empty() || (stamps && !arc.stamped) || for_coverage)
             graph.places.back().after = statement;
         arc.stamped |= stamps;
         graph.places.back().first_runs += stamps;
         arc.targets.push_back(marked.counter);
-        graph.counts.push_back(statement);
+    }
+
+    /* An arc that is no part of the flow. The open segment stays the last arc. */
+    void add_lone_stamp(gimple *statement, const marker &marked)
+    {
+        graph.arcs.insert(graph.arcs.end() - 1, {outside, outside, 1, true, {marked.counter}});
+        graph.places.insert(graph.places.end() - 1,
+                            {gimple_bb(statement), statement, nullptr, nullptr, 1});
     }
 
     double cost_of(basic_block block, const std::vector<gimple *> &statements) const
@@ -101,7 +113,6 @@ private:
         for (gimple *statement : statements) {
             if (is_marker(statement)) {
                 const marker marked = read_marker(statement);
-                graph.avoid_gs |= marked.avoid_gs;
                 if (!marked.value)
                     add_count(statement, marked);
             } else if (is_barrier(fun, statement)) {
@@ -112,6 +123,9 @@ private:
                     start_segment(block, statement, outside, cost);
             } else if (is_gimple_call(statement) && !gimple_call_internal_p(statement)) {
                 called_since_stamp |= graph.arcs.back().stamped;
+                /* The lines after a call have not run if the callee crashes. */
+                if (for_coverage && !stmt_ends_bb_p(statement))
+                    graph.places.back().after = statement;
             }
         }
         /* A block that ends in __builtin_unreachable is a dead end, and so known to count 0. */
@@ -137,6 +151,7 @@ private:
 
     function *fun;
     const tight_loops &loops;
+    const bool for_coverage;
     const frequencies frequency;
     std::vector<uint32_t> entrances, exits; /* The nodes of each block. */
     std::vector<double> costs = std::vector<double>(exits.size());
@@ -146,9 +161,9 @@ private:
 
 } // namespace
 
-segment_graph find_segments(function *fun, const tight_loops &loops)
+segment_graph find_segments(function *fun, const tight_loops &loops, bool for_coverage)
 {
-    return builder(fun, loops).build();
+    return builder(fun, loops, for_coverage).build();
 }
 
 } // namespace arctally

@@ -23,11 +23,11 @@ struct segment_graph {
     std::vector<flow_arc> arcs;
     std::vector<arc_place> places;
     std::vector<gimple *> counts; /* The markers that have become targets. */
-    bool avoid_gs = false;
     bool always_returns = true;
 };
 
-segment_graph find_segments(function *fun, const tight_loops &loops);
+/* `for_coverage` prepares the graph for plan_lower_bounds. */
+segment_graph find_segments(function *fun, const tight_loops &loops, bool for_coverage);
 
 } // namespace arctally
 

@@ -9,11 +9,14 @@
 namespace arctally {
 namespace {
 
-void (*target_hook)(tree);
-tree last_function;
-std::unordered_map<unsigned, survey> surveys; /* By DECL_UID. */
-std::set<unsigned> surveyed_functions;
-bool inlining_matters;
+struct survey_state {
+    void (*set_function)(tree); /* GCC's own hooks. */
+    basic_block (*split_block)(basic_block, void *);
+    tree function; /* That the `profile` pass is in, until it has been surveyed. */
+    std::unordered_map<unsigned, survey> by_arcs; /* By the DECL_UID of the array. */
+    std::set<unsigned> done;                      /* The DECL_UIDs of functions. */
+    bool must_inline_as_libgcov;
+} surveys;
 
 /* GCC names its arrays __gcov<kind>.<function>. */
 unsigned kind_of(tree variable)
@@ -22,66 +25,89 @@ unsigned kind_of(tree variable)
     return starts_with(name, "__gcov") && ISDIGIT(name[6]) ? name[6] - '0' : int(COUNTER_KINDS);
 }
 
-class surveyor {
+/* GCC's code for a value site names the site's first word, once. */
+tree site_operand(gimple *statement)
+{
+    tree operand = NULL_TREE;
+    if (gimple_assign_single_p(statement))
+        operand = gimple_assign_rhs1(statement);
+    else if (starts_with(callee_name(statement), "__gcov_") && gimple_call_num_args(statement))
+        operand = gimple_call_arg(statement, 0);
+    const unsigned kind = operand ? kind_of(word_of(operand).variable) : unsigned(COUNTER_KINDS);
+    return kind != COUNTER_KINDS && graph_site_words(kind) ? operand : NULL_TREE;
+}
+
+/* Numbers the sites of each kind in the order of their words, and notes their blocks.
+ *
+ * Having read a profile, GCC gives a top-N site as many words as that profile had for it, and the
+ * .gcda would be of another shape than the next build expects. So each site is moved to where it
+ * lies in a build that only counts. */
+void survey_sites(function *fun, survey &result)
+{
+    std::map<uint32_t, gimple *> by_word[COUNTER_KINDS];
+    for (gimple *statement : statements_of(fun)) {
+        if (tree operand = site_operand(statement)) {
+            const variable_word word = word_of(operand);
+            by_word[kind_of(word.variable)][word.index] = statement;
+        }
+    }
+    for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
+        std::vector<uint32_t> &blocks = result.site_blocks[kind];
+        for (const auto &site : by_word[kind]) {
+            if (counter_has_values(kind))
+                TREE_OPERAND(TREE_OPERAND(site_operand(site.second), 0), 1) =
+                    build_int_cst(integer_type_node, blocks.size() * gcc_site_words);
+            blocks.push_back(gimple_bb(site.second)->index);
+        }
+    }
+}
+
+class block_surveyor {
 public:
+    explicit block_surveyor(survey &into) : result(into) {}
+
     void visit(basic_block block)
     {
-        bool ends_with_call = false;
+        bool ends_with_call = false, follows_test = false;
         indirect_site = -1;
         for (gimple *statement : statements_of(block)) {
-            if (is_gimple_call(statement))
+            /* A call after a test is a special case that GCC has just added for a common value. */
+            if (is_gimple_call(statement) && !follows_test)
                 visit_call(as_a<gcall *>(statement), block);
             else if (gimple_assign_single_p(statement))
-                visit_assignment(statement, block);
+                visit_assignment(statement);
             /* Counter updates, which have no place in the source, may have been added after it. */
             if (!is_gimple_assign(statement) || gimple_has_location(statement))
                 ends_with_call = is_gimple_call(statement);
+            follows_test = gimple_code(statement) == GIMPLE_COND;
         }
         if (ends_with_call)
             result.blocks_ending_with_call.push_back(block->index);
     }
 
-    survey result;
     tree arcs = NULL_TREE;
     bool tests_constants = false;
 
 private:
-    void note_site(variable_word word, basic_block block)
-    {
-        const unsigned kind = kind_of(word.variable);
-        if (kind == COUNTER_KINDS || !graph_site_words(kind))
-            return;
-        const uint32_t site =
-            word.index / (counter_has_values(kind) ? gcc_site_words : graph_site_words(kind));
-        result.site_blocks[kind][site] = block->index;
-        if (kind == COUNTER_INDIRECT)
-            indirect_site = site;
-    }
-
-    void visit_assignment(gimple *statement, basic_block block)
+    void visit_assignment(gimple *statement)
     {
         const variable_word word = word_of(gimple_assign_rhs1(statement));
         if (kind_of(word.variable) == COUNTER_ARCS)
             arcs = word.variable;
-        else
-            note_site(word, block);
+        else if (kind_of(word.variable) == COUNTER_INDIRECT)
+            indirect_site = word.index / gcc_site_words;
     }
 
     void visit_call(gcall *call, basic_block block)
     {
         tree callee = gimple_call_fndecl(call);
-        tests_constants |= gimple_call_builtin_p(call, BUILT_IN_CONSTANT_P);
-        if (gimple_call_internal_p(call) || (callee && is_inexpensive_builtin(callee)))
+        /* Nearly every C++ object has one from the standard library, in std::advance. */
+        tests_constants |= gimple_call_builtin_p(call, BUILT_IN_CONSTANT_P) &&
+                           (flag_test_coverage || !in_system_header_at(gimple_location(call)));
+        if (gimple_call_internal_p(call) || (callee && is_inexpensive_builtin(callee)) ||
+            (starts_with(name_of(callee), "__gcov_") && DECL_ARTIFICIAL(callee) &&
+             gimple_call_num_args(call)))
             return;
-        const char *name = name_of(callee);
-        if (starts_with(name, "__gcov_indirect_call_profiler")) {
-            result.profile_id = static_cast<uint32_t>(TREE_INT_CST_LOW(gimple_call_arg(call, 0)));
-            return;
-        }
-        if (starts_with(name, "__gcov_") && DECL_ARTIFICIAL(callee) && gimple_call_num_args(call)) {
-            note_site(word_of(gimple_call_arg(call, 0)), block);
-            return;
-        }
         const expanded_location place = expand_location(gimple_location(call));
         surveyed_call found = {uint32_t(block->index), place.file, uint32_t(place.line),
                                CALL_UNKNOWN,           "",         0};
@@ -96,57 +122,73 @@ private:
         result.calls.push_back(std::move(found));
     }
 
+    survey &result;
     int64_t indirect_site = -1;
 };
 
 void survey_function(tree decl)
 {
     function *fun = DECL_STRUCT_FUNCTION(decl);
-    if (!fun || !fun->cfg || surveyed_functions.count(DECL_UID(decl)))
+    if (!fun || !fun->cfg || surveys.done.count(DECL_UID(decl)))
         return;
-    surveyor looking;
+    survey result;
+    survey_sites(fun, result);
+    block_surveyor blocks(result);
     basic_block block;
     FOR_EACH_BB_FN(block, fun)
-        looking.visit(block);
-    if (!looking.arcs)
+        blocks.visit(block);
+    if (!blocks.arcs)
         return;
-    surveyed_functions.insert(DECL_UID(decl));
-    inlining_matters |= DECL_COMDAT(decl) || DECL_EXTERNAL(decl) || looking.tests_constants;
+    surveys.done.insert(DECL_UID(decl));
+    surveys.must_inline_as_libgcov |=
+        blocks.tests_constants ||
+        (flag_test_coverage && (DECL_COMDAT(decl) || DECL_EXTERNAL(decl)));
     note_counted(decl);
-    if (looking.result.profile_id)
-        request_tag(decl, looking.result.profile_id);
-    looking.result.decisions = survey_decisions(fun);
-    looking.result.is_public = TREE_PUBLIC(decl);
-    surveys[DECL_UID(looking.arcs)] = std::move(looking.result);
+    cgraph_node *node = cgraph_node::get(decl);
+    if (flag_profile_values && !node->only_called_directly_p()) {
+        result.profile_id = node->profile_id;
+        request_tag(decl, result.profile_id);
+    }
+    result.decisions = survey_decisions(fun);
+    result.is_public = TREE_PUBLIC(decl);
+    surveys.by_arcs[DECL_UID(blocks.arcs)] = std::move(result);
 }
 
 void on_function_change(tree decl)
 {
     const bool is_profiling = current_pass && current_pass->type == SIMPLE_IPA_PASS &&
                               current_pass->name && strcmp(current_pass->name, "profile") == 0;
-    if (is_profiling && last_function && last_function != decl)
-        survey_function(last_function);
-    last_function = is_profiling ? decl : NULL_TREE;
-    target_hook(decl);
+    if (is_profiling && surveys.function && surveys.function != decl)
+        survey_function(surveys.function);
+    surveys.function = is_profiling ? decl : NULL_TREE;
+    surveys.set_function(decl);
+}
+
+/* Once it has read a function's counts, the pass splits a block only to optimise by values. */
+basic_block on_block_split(basic_block block, void *after)
+{
+    if (surveys.function && profile_status_for_fn(cfun) == PROFILE_READ)
+        survey_function(surveys.function);
+    return surveys.split_block(block, after);
 }
 
 } // namespace
 
 void start_surveys()
 {
-    target_hook = targetm.set_current_function;
-    targetm.set_current_function = on_function_change;
+    surveys.set_function = std::exchange(targetm.set_current_function, on_function_change);
+    surveys.split_block = std::exchange(gimple_cfg_hooks.split_block, on_block_split);
 }
 
 const survey *find_survey(tree arcs)
 {
-    const auto found = arcs ? surveys.find(DECL_UID(arcs)) : surveys.end();
-    return found == surveys.end() ? nullptr : &found->second;
+    const auto found = arcs ? surveys.by_arcs.find(DECL_UID(arcs)) : surveys.by_arcs.end();
+    return found == surveys.by_arcs.end() ? nullptr : &found->second;
 }
 
-bool inlining_affects_counts()
+bool must_inline_as_libgcov()
 {
-    return inlining_matters;
+    return surveys.must_inline_as_libgcov;
 }
 
 } // namespace arctally

@@ -2,7 +2,8 @@
 /* What the .gcno leaves out of a function: its calls, and which block each value site is in.
  *
  * GCC renumbers blocks before its `profile` pass ends, and offers no event for each function. So
- * the survey looks at a function when the pass turns from it to the next. */
+ * the survey looks at a function when the pass turns from it to the next; or, in a build that also
+ * uses a profile, when the pass starts to optimise it by that. */
 #ifndef ARCTALLY_PLUGIN_SURVEY_H
 #define ARCTALLY_PLUGIN_SURVEY_H
 
@@ -22,9 +23,9 @@ struct surveyed_call {
 struct survey {
     std::vector<surveyed_call> calls;
     std::vector<uint32_t> blocks_ending_with_call;
-    std::map<uint32_t, uint32_t> site_blocks[COUNTER_KINDS]; /* By the number of the site. */
+    std::vector<uint32_t> site_blocks[COUNTER_KINDS]; /* By the number of the site. */
     std::vector<surveyed_decision> decisions;
-    uint32_t profile_id = 0;
+    uint32_t profile_id = 0; /* 0 if no indirect call is to record the function. */
     bool is_public = false;
 };
 
@@ -33,10 +34,10 @@ void start_surveys();
 /* The survey of the function that has this array of arc counters, or null. */
 const survey *find_survey(tree arcs);
 
-/* Whether what the inliner decides could change some count. It does when a function has a copy in
- * another object, since only the inlined calls count in this one; and through __builtin_constant_p.
- */
-bool inlining_affects_counts();
+/* Whether the inliner must see GCC's own counters, and so decide as it does for libgcov. Its
+ * choices steer branches on __builtin_constant_p. They also decide which object counts a call to an
+ * inline function, which shows in a coverage report on one object. */
+bool must_inline_as_libgcov();
 
 } // namespace arctally
 

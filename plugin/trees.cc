@@ -71,12 +71,39 @@ std::vector<gimple *> statements_of(basic_block block)
     return statements;
 }
 
+std::vector<gimple *> statements_of(function *fun)
+{
+    std::vector<gimple *> all;
+    basic_block block;
+    FOR_EACH_BB_FN(block, fun) {
+        const std::vector<gimple *> more = statements_of(block);
+        all.insert(all.end(), more.begin(), more.end());
+    }
+    return all;
+}
+
 void remove_statement(gimple *statement)
 {
     gimple_stmt_iterator at = gsi_for_stmt(statement);
     unlink_stmt_vdef(statement);
     gsi_remove(&at, true);
     release_defs(statement);
+}
+
+void reach_backwards(basic_block start, std::vector<bool> &reached)
+{
+    std::vector<basic_block> pending = {start};
+    reached[start->index] = true;
+    while (!pending.empty()) {
+        basic_block block = pending.back();
+        pending.pop_back();
+        for (edge in : block->preds) {
+            if (!reached[in->src->index]) {
+                reached[in->src->index] = true;
+                pending.push_back(in->src);
+            }
+        }
+    }
 }
 
 assembly &assembly::output(const char *constraint, tree operand)

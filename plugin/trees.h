@@ -39,10 +39,14 @@ struct variable_word {
 
 variable_word word_of(tree operand);
 
-/* The statements of a block, which the caller may then change. */
+/* A list of the statements, less labels and debug notes. The caller may then change them. */
 std::vector<gimple *> statements_of(basic_block block);
+std::vector<gimple *> statements_of(function *fun);
 
 void remove_statement(gimple *statement);
+
+/* Marks in `reached`, by their indexes, `start` and all the blocks that lead to it. */
+void reach_backwards(basic_block start, std::vector<bool> &reached);
 
 /* Builds a volatile asm. */
 class assembly {

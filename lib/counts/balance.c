@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "counts/balance.h"
 
+#include "counts/evidence.h"
+
 /* What a step costs. The order says which untruth is the smaller. */
 enum {
     COST_ADJUST = 16,  /* Changes a count by little, or ends a path in a call. */
-    COST_INVENT = 256, /* Makes code seem to have run. */
+    COST_INVENT = 256, /* Makes code seem to have run; only for `may_invent`. */
     COST_ERASE = 1024, /* Makes code seem not to have run. */
     COST_CALLS = 4096, /* Changes how often the function was entered. */
     COST_AGAIN = 8192, /* Adds to a change that another way has made. */
@@ -38,12 +40,13 @@ struct balancer {
     enum balance_rule rule;
     struct node *nodes;
     uint32_t *next_step;
+    const bool *proven;     /* For each arc: see evidence.h. */
     bool *was_taken;        /* For each step. */
     struct candidate *heap; /* Each step adds to it at most once in a search. */
     size_t heap_size;
     uint32_t search;
     int64_t work_left;
-    bool forward_only;
+    bool forward_only, may_invent;
 };
 
 struct offer {
@@ -74,8 +77,11 @@ static struct offer offer_of(const struct balancer *balancer, uint32_t step)
         return (struct offer){COST_ADJUST, magnitude(count)};
     if (balancer->rule == BALANCE_TRIM)
         return (struct offer){calls + COST_ADJUST, against && count > 0 ? count : 0};
+    bool ends_in_call = arc->fake && arc->to == GRAPH_EXIT;
+    if (!against && (count || balancer->proven[step / 2] || ends_in_call))
+        return (struct offer){calls + COST_ADJUST, INT64_MAX};
     if (!against)
-        return (struct offer){calls + (count || arc->fake ? COST_ADJUST : COST_INVENT), INT64_MAX};
+        return (struct offer){calls + COST_INVENT, balancer->may_invent ? INT64_MAX : 0};
     if (balancer->forward_only || count <= 0)
         return (struct offer){0, 0};
     if (count == 1 && !is_call)
@@ -234,13 +240,14 @@ static void lead_to_exit(struct balancer *balancer, uint32_t start)
     balancer->work_left = work_left;
 }
 
-/* A thread that is still running may have left no trace but the counts of its loops, and GCC takes
- * a function that was never entered for cold. One path visits them all. A loop with no way out has
- * to stay as it is. */
+/* A thread that is still running may have left no trace but the counts of its loops. One path
+ * visits them all. A loop with no way in or out has to stay as it is. */
 static void enter_loops(struct balancer *balancer)
 {
     uint32_t place = GRAPH_ENTRY;
     balancer->forward_only = true;
+    for (uint32_t block = 0; block < balancer->graph->block_count; block++)
+        balancer->nodes[block].entered = false;
     mark_entered(balancer, GRAPH_ENTRY);
     for (uint32_t i = 0; i < balancer->graph->arc_count; i++) {
         uint32_t block = flow_node(balancer->graph->arcs[i].from);
@@ -269,7 +276,7 @@ static bool is_plainly_sound(const struct graph *graph, const int64_t *counts,
             return false;
         entered[arc->to] |= entered[arc->from];
     }
-    for (uint32_t i = 0; rule == BALANCE_COMPLETE && i < graph->arc_count; i++) {
+    for (uint32_t i = 0; rule != BALANCE_TRIM && i < graph->arc_count; i++) {
         if (counts[i] && !entered[graph->arcs[i].from])
             return false;
         entered[graph->arcs[i].to] |= counts[i] > 0;
@@ -313,12 +320,20 @@ bool balance_flow(const struct graph *graph, struct flow *flow, enum balance_rul
     };
     if (!list_steps(&balancer, scratch))
         return false;
+    if (rule != BALANCE_TRIM &&
+        !(balancer.proven = find_proven_arcs(graph, flow->arcs, balancer.work_left, scratch)))
+        return false;
     raise_negatives(&balancer);
     if (!spread_surpluses(&balancer))
         for (uint32_t i = 0; i < graph->arc_count; i++)
             flow->arcs[i] = 0;
-    else if (rule == BALANCE_COMPLETE)
+    else if (rule != BALANCE_TRIM)
         enter_loops(&balancer);
     flow_sum_blocks(graph, flow);
+    if (rule == BALANCE_FOR_OPTIMISER && !flow->blocks[GRAPH_ENTRY]) {
+        balancer.may_invent = true;
+        enter_loops(&balancer);
+        flow_sum_blocks(graph, flow);
+    }
     return true;
 }

@@ -10,8 +10,12 @@
 #include "counts/flow.h"
 
 enum balance_rule {
-    /* Counts may rise. A loop that has run but was never entered also gets a way in and out. */
-    BALANCE_COMPLETE,
+    /* Counts may rise, but only on arcs that are known to have run. A loop that has run but was
+     * never entered gets a way in and out, if there is such a way. */
+    BALANCE_PROVEN,
+    /* The same, unless a function whose loop has run would then have no call at all. GCC would
+     * optimise it for size, so it gets one by any way. */
+    BALANCE_FOR_OPTIMISER,
     BALANCE_TRIM, /* Counts only move towards zero. */
 };
 

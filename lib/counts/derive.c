@@ -144,7 +144,7 @@ static uint64_t *zeroed_balances(struct derivation *derivation, size_t nodes)
     return work->balances;
 }
 
-/* Arcs with no stamp of their own come after the routine's first stamped chord. */
+/* A first run on an arc with no stamp comes after all those that have one. */
 static void derive_routine(struct pass *pass, struct cursor *cursor, const uint64_t *words,
                            size_t word_count)
 {
@@ -155,7 +155,7 @@ static void derive_routine(struct pass *pass, struct cursor *cursor, const uint6
         out_of_memory(cursor);
         return;
     }
-    uint64_t late = time_of(0);
+    const uint64_t late = time_of(0);
     for (size_t used = 0; chords > 0 && !cursor->error; chords--) {
         uint32_t head = cursor_below(cursor, (uint64_t)nodes << 2);
         uint32_t to = cursor_below(cursor, nodes);
@@ -166,8 +166,6 @@ static void derive_routine(struct pass *pass, struct cursor *cursor, const uint6
         }
         uint64_t count = stamped ? 0 - words[used++] : words[used++];
         uint64_t time = stamped ? time_of(words[used++]) : late;
-        if (stamped && late == time_of(0))
-            late = time + (1U << (PLACE_BITS - 1));
         balances[head >> 2] -= count;
         balances[to] += count;
         if (head & LAYOUT_HAS_TARGETS)

@@ -133,7 +133,8 @@ static bool repair(const struct table *table, struct tally *tally, enum balance_
 
 bool repair_complete(const struct table *table, struct tally *tally, struct scratch *scratch)
 {
-    return repair(table, tally, BALANCE_COMPLETE, scratch);
+    bool has_values = table->kinds & 1U << COUNTER_FIRST_RUN;
+    return repair(table, tally, has_values ? BALANCE_FOR_OPTIMISER : BALANCE_PROVEN, scratch);
 }
 
 bool repair_trim(const struct table *table, struct tally *tally, struct scratch *scratch)

@@ -16,8 +16,8 @@
 #include "counts/combine.h"
 #include "format/table.h"
 
-/* For the counts of whole runs: leads each open path to an exit, through code that has run where
- * there is a choice. */
+/* For the counts of whole runs: leads each open path to an exit through code that has run, or else
+ * takes it back to its last call. */
 bool repair_complete(const struct table *table, struct tally *tally, struct scratch *scratch);
 
 /* For a difference of two tallies: keeps a part that is balanced and not negative. No arc's count

@@ -83,6 +83,10 @@ build_variant() (
         echo "$inputs" >inputs
     fi
     link_variant "$1" "$2"
+    # What was counted of the same program still holds.
+    sha1sum ./*program* >linked.new
+    cmp -s linked linked.new || rm -f instructions
+    mv linked.new linked
 )
 
 with_baselines() { # VARIANT...
@@ -105,7 +109,7 @@ check_output() { # WORKLOAD VARIANT
 
 count_variant() ( # WORKLOAD VARIANT
     cd "$PROGRAMS/$2/$1" || exit
-    [[ ! instructions -nt $RESULTS/machine.md ]] || return 0
+    [[ ! -s instructions ]] || return 0
     [[ ${TRAINED_BY[$2]-} ]] || rm -f ./*.gcda ./*.profraw
     count_instructions ./program >instructions
 )

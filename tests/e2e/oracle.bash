@@ -21,7 +21,9 @@ build() {
     local sources driver=gcc flags=()
     if [[ " ${ALL_WORKLOADS[*]} " == *" $1 "* ]]; then
         # Conda's compilers do not look for the libraries' headers by themselves.
-        build_workload "$1" "${launcher[@]}" gcc -idirafter /usr/include "${@:2}"
+        # The macro gives each object its own std::string. libstdc++'s counts only where inlined.
+        build_workload "$1" "${launcher[@]}" gcc -idirafter /usr/include -D_GLIBCXX_ASSERTIONS \
+            "${@:2}"
         return
     fi
     sources=("$DATA/flow/$1"*.[cf]*)
@@ -48,11 +50,13 @@ only_edges() {
     grep -E '^(file|OBJECT_SUMMARY|FUNCTION|  (arcs|conditions|paths))'
 }
 
-# Each function's edge counts, summed over the objects that have a copy of it.
+# Each function's counts, summed over the objects that have a copy of it.
+by_function() {
+    awk -f "$ROOT/tests/harness/by_function.awk" | sort
+}
+
 edges_by_function() {
-    awk '$1 == "FUNCTION" { name = $0 }
-        $1 == "arcs" { for (i = 2; i <= NF; i++) sum[name " edge " i - 1] += $i }
-        END { for (edge in sum) if (sum[edge]) printf "%s: %.0f\n", edge, sum[edge] }' | sort
+    only_edges | by_function
 }
 
 # assert_same_profiles [FILTER]: the outputs agree, and so does what FILTER keeps of the profiles.
@@ -62,7 +66,7 @@ assert_same_profiles() {
     for side in stock tally; do
         profile_text "$side" | "${1:-everything}" >"$side.txt"
     done
-    assert_matches stock.txt '(arcs|edge).* [1-9]'
+    assert_matches stock.txt 'arcs.* [1-9]'
     assert_same stock.txt tally.txt
 }
 

@@ -15,14 +15,18 @@ define_case() {
 }
 
 # Value profiles are compared too, except where a site sees more values than a list holds.
+# Which object counts a call to an inline function is up to the inliner.
 compare_profiles() { # NAME FLAG...
     local filter=everything
     [[ " ${FLOWS[*]} " == *" $1 "* ]] || filter=only_edges
+    [[ $1 != inline ]] || filter=by_function
     compare_runs "$filter" "$@" -fprofile-generate
 }
 
 compare_edges() { # NAME FLAG...
-    compare_runs everything "$@" -fprofile-arcs
+    local filter=everything
+    [[ $1 != inline ]] || filter=by_function
+    compare_runs "$filter" "$@" -fprofile-arcs
 }
 
 compare_fast() { # NAME FLAG...
@@ -79,6 +83,8 @@ for name in "${FLOWS[@]}"; do
     define_case fast "$name" -O2 compare_fast
     define_case other_gcc "$name" -O2 on_other_gcc compare_profiles
 done
+define_case coverage inline -O2 compare_masks
+define_case pgo pure '-Og -fipa-modref' compare_profiles
 for flags in -O0 -O2; do
     for name in conditions setjmp exceptions; do
         define_case masks "$name" "$flags" compare_masks

@@ -42,6 +42,17 @@ define_test library_in_plain_host load_library gcc
 define_test library_in_instrumented_host load_library arctally gcc --coverage
 define_test library_in_libgcov_host load_library gcc --coverage
 
+fiber_changes_threads() { # FLAG...
+    arctally g++ --coverage -fPIC -shared "$@" "$DATA/threads/fiber_library.cc" -o lib.so
+    gcc -O2 -pthread "$DATA/threads/fiber_host.c" ./lib.so -o host
+    ./host
+    assert_calls 80000000 hot
+}
+
+define_test fiber_changes_threads fiber_changes_threads -O2 -fchecking
+[[ $(uname -m) != x86_64 ]] ||
+    define_test fiber_changes_threads_in_portable_code fiber_changes_threads -O2 -masm=intel
+
 # GCC's own call, for the assignment, reaches the local memset.
 test_library_with_its_own_memset() {
     cat >own.c <<'END'

@@ -35,7 +35,7 @@ struct example {
 };
 
 /* A ring through all nodes lets every walk come back outside. */
-example random_example(unsigned seed)
+example random_example(unsigned seed, bool stops_inside = false)
 {
     std::mt19937 random(seed);
     const auto below = [&](size_t limit) { return uint32_t(random() % limit); };
@@ -46,14 +46,14 @@ example random_example(unsigned seed)
         flow_arc arc = {in_ring ? i : below(nodes),
                         in_ring ? (i + 1) % nodes : below(nodes),
                         double(below(5)),
-                        below(12) == 0,
+                        below(12) == 0 && !stops_inside,
                         {}};
         for (uint32_t targets = below(3) + arc.stamped; targets > 0; targets--)
             arc.targets.push_back({object_id, below(counter_count)});
         made.arcs.push_back(arc);
     }
     made.walked.resize(made.arcs.size());
-    for (uint32_t node = outside, steps = 0; steps < 500 || node != outside;) {
+    for (uint32_t node = outside, steps = 0; steps < 500 || (node != outside && !stops_inside);) {
         const uint32_t arc = below(made.arcs.size());
         if (made.arcs[arc].from == node) {
             made.walked[arc]++;
@@ -69,9 +69,9 @@ struct counted {
     std::vector<uint64_t> shard;
 };
 
-counted count(const example &given)
+counted count(const example &given, decltype(plan_counters) *planner = plan_counters)
 {
-    const flow_plan plan = plan_counters(given.node_count, given.arcs);
+    const flow_plan plan = planner(given.node_count, given.arcs);
     layout_writer writer;
     const std::vector<uint32_t> words = writer.add_routine(given.arcs, plan);
     counted result = {writer.finish(), std::vector<uint64_t>(writer.words())};
@@ -103,15 +103,32 @@ std::vector<int64_t> derive(const counted &given)
     return result;
 }
 
+std::vector<int64_t> true_counts(const example &given)
+{
+    std::vector<int64_t> counts(counter_count);
+    for (size_t i = 0; i < given.arcs.size(); i++)
+        for (const gcc_counter &target : given.arcs[i].targets)
+            counts[target.word] += int64_t(given.walked[i]);
+    return counts;
+}
+
 void derived_counts_are_those_walked(void **)
 {
     for (unsigned seed = 0; seed < 400; seed++) {
         const example given = random_example(seed);
-        std::vector<int64_t> expected(counter_count);
-        for (size_t i = 0; i < given.arcs.size(); i++)
-            for (const gcc_counter &target : given.arcs[i].targets)
-                expected[target.word] += int64_t(given.walked[i]);
-        assert_true(derive(count(given)) == expected);
+        assert_true(derive(count(given)) == true_counts(given));
+        assert_true(derive(count(given, plan_lower_bounds)) == true_counts(given));
+    }
+}
+
+void a_stopped_walk_has_lower_bounds(void **)
+{
+    for (unsigned seed = 0; seed < 400; seed++) {
+        const example given = random_example(seed, true);
+        const std::vector<int64_t> derived = derive(count(given, plan_lower_bounds));
+        const std::vector<int64_t> truth = true_counts(given);
+        for (uint32_t word = 0; word < counter_count; word++)
+            assert_true(derived.at(word) <= truth[word]);
     }
 }
 
@@ -159,6 +176,7 @@ void damaged_layouts_are_refused_or_harmless(void **)
 int main()
 {
     const CMUnitTest tests[] = {cmocka_unit_test(derived_counts_are_those_walked),
+                                cmocka_unit_test(a_stopped_walk_has_lower_bounds),
                                 cmocka_unit_test(the_hot_side_of_a_branch_is_not_counted),
                                 cmocka_unit_test(a_loop_with_no_target_is_not_counted),
                                 cmocka_unit_test(damaged_layouts_are_refused_or_harmless)};

@@ -178,6 +178,22 @@ static void each_open_frame_costs_at_most_two(void **state)
     }
 }
 
+static void repair_covers_only_what_ran(void **state)
+{
+    (void)state;
+    for (unsigned i = 0; i < 10 * FUNCTIONS; i++) {
+        struct sample *sample = draw_sample();
+        sample->table.kinds &= ~(1U << COUNTER_FIRST_RUN);
+        uint32_t block = GRAPH_ENTRY;
+        for (uint32_t steps = below(60); steps > 0; steps--)
+            block = step(sample, block);
+        struct tally tally = snapshot(sample);
+        struct flow flow = assert_sound(sample, &tally);
+        for (uint32_t arc = 0; arc < sample->graph.arc_count; arc++)
+            assert_true(sample->truth[arc] || sample->arcs[arc].fake || !flow.arcs[arc]);
+    }
+}
+
 static void flush(const struct sample *sample, struct tally *written)
 {
     struct tally now = snapshot(sample), owed;
@@ -237,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_runs_are_left_alone),
         cmocka_unit_test(each_open_frame_costs_at_most_two),
+        cmocka_unit_test(repair_covers_only_what_ran),
         cmocka_unit_test(errors_do_not_add_up_over_flushes),
         cmocka_unit_test(any_counts_become_sound),
         cmocka_unit_test(extreme_counts_do_not_hang),
