@@ -47,7 +47,6 @@ enum delivery_step {
     STEP_NONE,
     STEP_RENAME,    /* It has happened unless the temporary file has this checksum. */
     STEP_OVERWRITE, /* It has happened if the .gcda has this checksum. */
-    STEP_COPY,      /* It has happened if the kernel has moved `cursor` past `bytes`. */
 };
 
 /* The journal follows the live record: one of these for each target, in the machine's byte order.
@@ -55,8 +54,8 @@ enum delivery_step {
 struct dyn_journal_entry {
     uint8_t stage, next_stage, step, unused[5];
     uint64_t checksum;
-    uint64_t cursor; /* The offset of `bytes` in the leftover, before the copy. */
-    uint8_t bytes[8];
+    /* For STAGE_FLUSHED and STAGE_COMPLETE: not 0 once a write in place has led to that stage. */
+    uint64_t bytes_copied[2];
 };
 
 /* Where the journal starts, after a live record that ends at this offset. */

@@ -4,6 +4,8 @@
 #include "base/system.h"
 #include "counts/combine.h"
 
+#include <string.h>
+
 struct update {
     const struct gcda_adder *adder;
     struct addition *addition;
@@ -25,11 +27,6 @@ int gcda_commit(struct replacement *file, const struct table *table, const struc
     return with_epoch.failed || writer.failed ? ENOMEM : replace_commit(file, writer_span(&writer));
 }
 
-static int write_patch(int fd, const struct gcda_patch *patch)
-{
-    return file_write(fd, (struct span){patch->bytes, sizeof patch->bytes}, patch->offset);
-}
-
 /* Changes the summary in place. False if the file must be written anew: another name for it, as in
  * a backup made by linking, must not see the change. */
 static bool bump(struct update *update)
@@ -41,10 +38,24 @@ static bool bump(struct update *update)
         !gcda_glance(update->file.contents, addition->table, &gcda) ||
         !gcda_bump(&gcda, addition->table, addition->summary, patches))
         return false;
-    int fd = update->file.fd;
-    if (update->task.journal ? journal_patch(&update->task, fd, patches) : write_patch(fd, patches))
+
+    /* A write within one page is whole or absent, whenever the writer is killed. */
+    enum { PAGE = 4096, PATCH = sizeof patches->bytes };
+    size_t count = patches[1].offset + PATCH <= PAGE ? 2 : 1,
+           size = patches[count - 1].offset + PATCH;
+    uint8_t *bytes = size <= PAGE ? scratch_take(update->file.scratch, size, 1) : NULL;
+    if (!bytes)
         return false;
-    write_patch(fd, &patches[1]); /* The trailer's copy. The file is valid without it. */
+    memcpy(bytes, update->file.contents.bytes, size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(bytes + patches[i].offset, patches[i].bytes, PATCH);
+    int fd = update->file.fd;
+    struct span start = {bytes, size};
+    if (update->task.journal ? journal_write_start(&update->task, fd, start)
+                             : file_write(fd, start, 0))
+        return false;
+    if (count == 1) /* The trailer's copy. The file is valid without it. */
+        file_write(fd, (struct span){patches[1].bytes, PATCH}, patches[1].offset);
     return true;
 }
 
@@ -153,12 +164,13 @@ int gcda_add(struct gcda_adder *adder, struct addition *addition)
                  .scratch = adder->scratch,
                  .timeout_ms = adder->timeout_ms,
                  .may_overwrite = true,
-                 .sound_device = adder->sound_device},
+                 .is_only_thread = adder->is_only_thread,
+                 .known = adder->known},
     };
     struct scratch_mark mark = scratch_mark(adder->scratch);
     int error = update_file(&update);
     scratch_rewind(adder->scratch, mark);
-    adder->sound_device = update.file.sound_device;
+    adder->known = update.file.known;
     if (error == ETIMEDOUT)
         adder->timeout_ms = 0;
     return error;

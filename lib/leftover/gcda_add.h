@@ -20,7 +20,8 @@ struct gcda_adder {
     /* Told of a damaged file, which has been moved to `new_path`, or overwritten if that is null.
      */
     void (*report_damage)(const char *path, const struct cursor *damage, const char *new_path);
-    dev_t sound_device;
+    bool is_only_thread; /* These two are as in replace.h. */
+    struct replace_experience known;
 };
 
 enum addition_outcome {

@@ -5,20 +5,13 @@
 #include "base/system.h"
 #include "store/path.h"
 
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { LARGEST_PAGE = 64 * 1024 };
 
 static uint64_t offset_of_entry(const struct journal *journal, size_t target)
 {
     return journal->offset + target * sizeof *journal->entries;
-}
-
-static uint64_t offset_of_bytes(const struct journal *journal, size_t target)
-{
-    return offset_of_entry(journal, target) + offsetof(struct dyn_journal_entry, bytes);
 }
 
 static int write_entry(const struct journal *journal, size_t target, struct dyn_journal_entry entry)
@@ -47,10 +40,6 @@ static int find_outcome(const struct journal *journal, size_t target, bool *happ
     const char *path = journal->paths[target];
     if (entry->step == STEP_OVERWRITE)
         return compare_file(path, entry->checksum, happened, journal->scratch);
-    if (entry->step == STEP_COPY) {
-        *happened = entry->cursor != offset_of_bytes(journal, target);
-        return 0;
-    }
     bool is_waiting;
     int error = compare_file(journal_temporary(journal->file_id, path, journal->scratch),
                              entry->checksum, &is_waiting, journal->scratch);
@@ -62,8 +51,11 @@ static int settle(struct journal *journal, size_t target, bool will_write)
 {
     struct dyn_journal_entry *entry = &journal->entries[target];
     if (entry->stage > STAGE_COMPLETE || entry->next_stage > STAGE_COMPLETE ||
-        entry->step > STEP_COPY)
+        entry->step > STEP_OVERWRITE)
         return EBADMSG;
+    for (uint8_t stage = STAGE_FLUSHED; stage <= STAGE_COMPLETE; stage++)
+        if (entry->bytes_copied[stage - STAGE_FLUSHED] && stage > entry->stage)
+            *entry = (struct dyn_journal_entry){.stage = stage};
     if (entry->step == STEP_NONE)
         return 0;
     bool happened;
@@ -91,23 +83,18 @@ int journal_read(struct journal *journal, bool will_write)
 
 void journal_close(struct journal *journal)
 {
-    if (journal->mapping)
+    if (journal->mapping) {
         SYSTEM(munmap, journal->mapping, journal->mapping_size);
+        file_close(journal->source_fd);
+    }
     journal->mapping = NULL;
-}
-
-static struct dyn_journal_entry announcement(const struct journal_task *task,
-                                             enum delivery_step step)
-{
-    return (struct dyn_journal_entry){.stage = task->journal->entries[task->target].stage,
-                                      .next_stage = (uint8_t)task->stage,
-                                      .step = (uint8_t)step};
 }
 
 int journal_observe(void *observer, enum replace_step step, struct span contents)
 {
     const struct journal_task *task = observer;
-    struct dyn_journal_entry entry = announcement(task, STEP_NONE);
+    struct dyn_journal_entry entry = {.stage = task->journal->entries[task->target].stage,
+                                      .next_stage = (uint8_t)task->stage};
     if (step == REPLACE_HAS_OVERWRITTEN) {
         entry.stage = entry.next_stage;
     } else if (step != REPLACE_HAS_FAILED) {
@@ -117,37 +104,50 @@ int journal_observe(void *observer, enum replace_step step, struct span contents
     return write_entry(task->journal, task->target, entry);
 }
 
-/* The address of an entry's cursor in the file itself, or null. Only the kernel touches it, so a
- * file that has been cut short is an error and no signal. */
-static void *mapped_cursor(struct journal *journal, size_t target)
+static uint64_t start_of_mapping(const struct journal *journal)
 {
-    uint64_t start = journal->offset / LARGEST_PAGE * LARGEST_PAGE;
-    if (!journal->mapping) {
-        journal->mapping_size = offset_of_entry(journal, journal->count) - start;
-        long memory = SYSTEM(mmap, NULL, journal->mapping_size, PROT_READ | PROT_WRITE, MAP_SHARED,
-                             journal->fd, start);
-        if (system_error(memory))
-            return NULL;
-        journal->mapping = (uint8_t *)memory;
-    }
-    return journal->mapping + (offset_of_entry(journal, target) - start) +
-           offsetof(struct dyn_journal_entry, cursor);
+    return journal->offset / LARGEST_PAGE * LARGEST_PAGE;
 }
 
-/* sendfile copies the bytes and moves the cursor in one system call, which a kill cannot split. */
-int journal_patch(const struct journal_task *task, int fd, const struct gcda_patch *patch)
+/* Only the kernel touches the mapping, so a file that has been cut short is an error and no signal.
+ */
+static int prepare_to_copy(struct journal *journal)
+{
+    enum { CLOSE_ON_EXEC = 1 }; /* MFD_CLOEXEC, which old headers lack. */
+    long source = SYSTEM(memfd_create, "arctally", CLOSE_ON_EXEC);
+    if (source < 0)
+        return system_error(source);
+    journal->mapping_size = offset_of_entry(journal, journal->count) - start_of_mapping(journal);
+    long memory = SYSTEM(mmap, NULL, journal->mapping_size, PROT_READ | PROT_WRITE, MAP_SHARED,
+                         journal->fd, start_of_mapping(journal));
+    if (system_error(memory)) {
+        file_close((int)source);
+        return system_error(memory);
+    }
+    SYSTEM(madvise, memory, journal->mapping_size, MADV_RANDOM);
+    journal->mapping = (uint8_t *)memory;
+    journal->source_fd = (int)source;
+    return 0;
+}
+
+/* sendfile writes the bytes and moves its caller's offset in one system call, which a kill cannot
+ * split. That offset is the entry's own word in the leftover, so there is nothing to announce. */
+int journal_write_start(const struct journal_task *task, int fd, struct span bytes)
 {
     struct journal *journal = task->journal;
-    struct dyn_journal_entry entry = announcement(task, STEP_COPY);
-    entry.cursor = offset_of_bytes(journal, task->target);
-    memcpy(entry.bytes, patch->bytes, sizeof entry.bytes);
-
-    void *cursor = mapped_cursor(journal, task->target);
-    int error = cursor ? write_entry(journal, task->target, entry) : ENOMEM;
+    int error = journal->mapping ? 0 : prepare_to_copy(journal);
     if (!error)
-        error = system_error(SYSTEM(lseek, fd, patch->offset, SEEK_SET));
+        error = file_write(journal->source_fd, bytes, 0);
     if (error)
         return error;
-    long copied = SYSTEM_RETRY(sendfile, fd, journal->fd, cursor, sizeof entry.bytes);
-    return copied > 0 ? 0 : copied < 0 ? system_error(copied) : EIO;
+    struct dyn_journal_entry *entry =
+        (void *)(journal->mapping + offset_of_entry(journal, task->target) -
+                 start_of_mapping(journal));
+    uint64_t *offset = &entry->bytes_copied[task->stage - STAGE_FLUSHED];
+    long copied = SYSTEM_RETRY(sendfile, fd, journal->source_fd, offset, bytes.size);
+    if (copied <= 0)
+        return copied < 0 ? system_error(copied) : EIO;
+    file_write(fd, (struct span){bytes.bytes + copied, bytes.size - (size_t)copied},
+               (size_t)copied);
+    return 0;
 }

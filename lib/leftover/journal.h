@@ -22,8 +22,10 @@ struct journal {
     struct scratch *scratch;
 
     struct dyn_journal_entry *entries; /* After journal_read, each `stage` is the truth. */
-    uint8_t *mapping;                  /* Of the entries in the file, once a copy has needed it. */
+    /* Once a copy has needed them: the entries in the file, and a file in memory to copy from. */
+    uint8_t *mapping;
     size_t mapping_size;
+    int source_fd;
 };
 
 /* Reads the entries, and finds out which of the announced steps happened. With `will_write`, it
@@ -46,7 +48,8 @@ struct journal_task {
 /* For struct replacement, with a journal_task for its observer. */
 int journal_observe(void *task, enum replace_step step, struct span contents);
 
-/* Writes the patch into a locked .gcda. After a failure, nothing has been written. */
-int journal_patch(const struct journal_task *task, int fd, const struct gcda_patch *patch);
+/* Writes at most one page at the start of a locked .gcda that was just opened. After a failure, it
+ * is as if nothing had been written. */
+int journal_write_start(const struct journal_task *task, int fd, struct span bytes);
 
 #endif

@@ -50,12 +50,12 @@ static int locked(struct replacement *file, int fd, const char *path, struct sta
         error = lock_check_name(fd, path, status);
     if (!error && !S_ISREG(status->st_mode))
         error = EINVAL;
-    if (!error && status->st_dev != file->sound_device)
+    if (!error && status->st_dev != file->known.sound_device)
         error = lock_check_effect(fd);
     if (error)
         lock_close(fd);
     else
-        file->sound_device = status->st_dev;
+        file->known.sound_device = status->st_dev;
     return error ? -error : fd;
 }
 
@@ -65,13 +65,23 @@ static bool is_overdue(struct replacement *file, unsigned attempts)
     return attempts > MOST_LINKS && lock_deadline(0) > deadline_of(file);
 }
 
+/* To note the time of a read costs as much as the read, and only a file's owner may skip that. */
+static int open_existing(struct replacement *file)
+{
+    int flags = O_RDWR | O_NOFOLLOW;
+    int fd = file->known.has_met_other_owner ? -EPERM : file_open(file->path, flags | O_NOATIME);
+    if (fd != -EPERM)
+        return fd;
+    file->known.has_met_other_owner = true;
+    return file_open(file->path, flags);
+}
+
 int replace_begin(struct replacement *file)
 {
     file->contents = (struct span){0};
     file->deadline = 0;
     for (unsigned attempts = 0, links = 0;; attempts++) {
-        int fd = file_open(file->path, O_RDWR | O_NOFOLLOW);
-        file->fd = locked(file, fd, file->path, &file->status);
+        file->fd = locked(file, open_existing(file), file->path, &file->status);
         if (file->fd >= 0)
             return file_read(file->fd, (size_t)file->status.st_size, file->scratch,
                              &file->contents);
@@ -265,7 +275,9 @@ int replace_set_aside(struct replacement *file, const char **new_path)
 
 void replace_end(struct replacement *file)
 {
-    if (file->fd >= 0)
+    if (file->fd >= 0 && file->is_only_thread)
+        file_close(file->fd);
+    else if (file->fd >= 0)
         lock_close(file->fd);
     file->fd = -1;
 }

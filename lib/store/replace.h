@@ -26,6 +26,12 @@ enum replace_step {
     REPLACE_HAS_FAILED, /* The rename has, and the temporary file is about to be removed. */
 };
 
+/* What replace_begin has learnt. Passing it on to the next file saves system calls. */
+struct replace_experience {
+    dev_t sound_device; /* Locks have effect there. */
+    bool has_met_other_owner;
+};
+
 struct replacement {
     const char *path; /* replace_begin makes a symbolic link's name that of its target. */
     struct scratch *scratch;
@@ -42,8 +48,9 @@ struct replacement {
     /* An error from a WILL step stops the commit. */
     int (*observe)(void *observer, enum replace_step step, struct span contents);
     void *observer;
-    /* A device on which locks are known to have effect. replace_begin sets it. */
-    dev_t sound_device;
+    /* No other thread can fork meanwhile, so closing the file is enough to unlock it. */
+    bool is_only_thread;
+    struct replace_experience known;
 
     struct span contents; /* Empty if there is no file yet. */
     int fd;               /* Open for writing and locked; negative if there is no file yet. */

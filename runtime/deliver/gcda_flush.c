@@ -102,6 +102,7 @@ static void begin(struct gcda_flush *flush)
                                        .stage = flush->stage,
                                        .largest_arc = flush->run->ledger.largest_arc,
                                        .replaces_before = INT64_MAX,
+                                       .is_only_thread = machine_has_one_thread(),
                                        .report_damage = report_damaged_gcda};
 }
 

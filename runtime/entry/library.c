@@ -13,9 +13,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Since glibc 2.32. */
-extern char __libc_single_threaded __attribute__((weak));
-
 #ifdef __GLIBC__
 enum { IS_GLIBC = true };
 #else
@@ -79,14 +76,9 @@ static void abandon(void *memory, size_t size, bool is_idle)
     SYSTEM(madvise, memory, size, is_idle ? MADV_DONTNEED : WHEN_SHORT);
 }
 
-static bool is_only_thread(void)
-{
-    return &__libc_single_threaded && __libc_single_threaded;
-}
-
 static void abandon_values(void *memory, size_t size)
 {
-    abandon(memory, size, is_only_thread());
+    abandon(memory, size, machine_has_one_thread());
 }
 
 static void abandon_shards(struct shards *shards)
@@ -94,13 +86,13 @@ static void abandon_shards(struct shards *shards)
     for (struct shard *shard = shards_newest(shards); shard; shard = shard->next) {
         bool is_idle = !shard_is_busy(shards, shard);
         if (shard == &shards->section)
-            abandon(shard->pool, shard_pool_used(shard), is_only_thread());
+            abandon(shard->pool, shard_pool_used(shard), machine_has_one_thread());
         else if (shard->memory == SHARD_PRIVATE)
             abandon(shard->counters, shard->reserved, is_idle);
         else if (is_idle) /* The mapping would keep the file's lock, and its blocks. */
             shard_detach(shards, shard);
     }
-    if (is_only_thread())
+    if (machine_has_one_thread())
         values_drop_call_sites(shards);
 }
 
@@ -120,7 +112,7 @@ static void finish_unhosted(struct registry *registry, bool *must_fail)
     process_exclusively(leave_host, must_fail);
     if (registry->members || registry->lies_in_library)
         return;
-    if (is_only_thread())
+    if (machine_has_one_thread())
         pages_put(registry, sizeof *registry);
     else
         abandon(registry->stack, sizeof registry->stack, false);

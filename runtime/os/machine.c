@@ -18,6 +18,14 @@ extern __typeof__(getauxval) __getauxval;
 #define getauxval __getauxval
 #endif
 
+/* Since glibc 2.32. A weak reference takes nothing from a static libc. */
+extern char __libc_single_threaded __attribute__((weak));
+
+bool machine_has_one_thread(void)
+{
+    return &__libc_single_threaded && __libc_single_threaded;
+}
+
 uintptr_t machine_auxiliary_value(unsigned long type)
 {
     return getauxval(type);

@@ -17,6 +17,9 @@ static inline uintptr_t thread_pointer(void)
     return (uintptr_t)__builtin_thread_pointer();
 }
 
+/* True only if libc knows that the process has never had another. */
+bool machine_has_one_thread(void);
+
 /* As getauxval. */
 uintptr_t machine_auxiliary_value(unsigned long type);
 size_t machine_page_size(void);
