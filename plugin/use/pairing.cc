@@ -12,6 +12,10 @@ enum class likeness { neighbourhood, strict, loose, place };
 /* How many unpaired blocks may be passed over in the order of the source. */
 const int alignment_window = 8;
 
+/* An edited block is judged by so many steps after it. Each step weakens the evidence. */
+const int lookahead = 3;
+const double fading = 0.8, least_resemblance = 0.15;
+
 uint32_t bits_of(uint32_t signature, likeness level)
 {
     const uint32_t kind = SIGNATURE_TEST | SIGNATURE_CALL;
@@ -129,49 +133,83 @@ private:
         }
     }
 
-    /* Blocks with other contents are paired only if that cannot mislead: they do not branch, or
-     * they lead to the same place. */
-    bool leads_alike(uint32_t old_block, uint32_t new_block) const
+    /* How much speaks for pairing two blocks, from 0 to 1: their own contents, or else what follows
+     * them within `depth` steps. */
+    double resemblance(uint32_t old_block, uint32_t new_block, int depth) const
     {
-        const auto &old_ways = then.blocks[old_block].ways, &new_ways = now.blocks[new_block].ways;
-        if (old_ways.size() <= 1 || new_ways.size() <= 1)
-            return old_ways.size() == new_ways.size();
-        for (size_t i = 0; i < 2; i++)
-            for (size_t j = 0; j < 2; j++)
-                if (then.blocks[old_ways[i].to].partner == new_ways[j].to ||
-                    are_alike(old_ways[i].to, new_ways[j].to, likeness::loose))
-                    return true;
-        return false;
+        if (then.blocks[old_block].partner == new_block)
+            return 1;
+        if (!is_free(then, old_block) || !is_free(now, new_block))
+            return 0;
+        if (are_alike(old_block, new_block, likeness::loose))
+            return fading;
+        return depth > 0 ? fading * onward_resemblance(old_block, new_block, depth - 1) : 0;
     }
 
-    /* Whether a test that was edited has its arms the other way round. */
-    bool is_crossed(const linked_graph::block &old_block, const linked_graph::block &block) const
+    /* The mean resemblance of their successors, taken in order or, of two, the other way round. */
+    double resemblance_of_ways(uint32_t old_block, uint32_t new_block, bool crossed, int depth) const
     {
-        return block.ways.size() == 2 &&
-               (now.blocks[block.ways[0].to].partner == old_block.ways[1].to ||
-                now.blocks[block.ways[1].to].partner == old_block.ways[0].to);
+        const auto &old_ways = then.blocks[old_block].ways, &ways = now.blocks[new_block].ways;
+        if (old_ways.size() != ways.size() || ways.size() > 2 || (crossed && ways.size() != 2))
+            return 0;
+        double sum = 0;
+        for (size_t i = 0; i < ways.size(); i++)
+            sum += resemblance(old_ways[crossed ? 1 - i : i].to, ways[i].to, depth) /
+                   double(ways.size());
+        return sum;
+    }
+
+    double onward_resemblance(uint32_t old_block, uint32_t new_block, int depth) const
+    {
+        return std::max(resemblance_of_ways(old_block, new_block, false, depth),
+                        resemblance_of_ways(old_block, new_block, true, depth));
+    }
+
+    /* Blocks with other contents are paired only if that cannot mislead: they do not branch, they
+     * are both switches, or they lead to the same place. */
+    bool leads_alike(uint32_t old_block, uint32_t new_block) const
+    {
+        const size_t old_ways = then.blocks[old_block].ways.size();
+        const size_t ways = now.blocks[new_block].ways.size();
+        if (old_ways != 2 || ways != 2)
+            return old_ways == ways || (old_ways > 2 && ways > 2);
+        return onward_resemblance(old_block, new_block, lookahead) >= least_resemblance;
+    }
+
+    /* Whether a paired block's two ways correspond to its partner's the other way round. */
+    bool is_crossed(uint32_t number) const
+    {
+        const uint32_t old_block = now.blocks[number].partner;
+        const int depth = pairs.tests_alike(number) ? 0 : lookahead;
+        const double straight = resemblance_of_ways(old_block, number, false, depth);
+        const double crossed = resemblance_of_ways(old_block, number, true, depth);
+        if (straight == crossed && pairs.tests_alike(number))
+            return pairs.way_then(number, 0) == 1;
+        return crossed > straight;
+    }
+
+    void join_if_alike(uint32_t old_block, uint32_t new_block, likeness level)
+    {
+        if (are_alike(old_block, new_block, level) &&
+            (level != likeness::place || leads_alike(old_block, new_block)))
+            join(old_block, new_block);
     }
 
     void spread_from(uint32_t number, likeness level)
     {
-        const linked_graph::block &block = now.blocks[number],
-                                  &old_block = then.blocks[block.partner];
+        const linked_graph::block &block = now.blocks[number];
+        const linked_graph::block &old_block = then.blocks[block.partner];
         if (level != likeness::place) {
             join_unique(successors_of(old_block), successors_of(block), level);
             join_unique(old_block.sources, block.sources, level);
+        } else if (block.sources.size() == 1 && old_block.sources.size() == 1) {
+            join_if_alike(old_block.sources[0], block.sources[0], level);
         }
         if (block.ways.size() != old_block.ways.size())
             return;
-        const bool crossed = is_crossed(old_block, block);
-        for (size_t i = 0; i < block.ways.size(); i++) {
-            const size_t j = crossed                     ? 1 - i
-                             : pairs.tests_alike(number) ? pairs.way_then(number, i)
-                                                         : i;
-            const uint32_t old_next = old_block.ways[j].to, next = block.ways[i].to;
-            if (are_alike(old_next, next, level) &&
-                (level != likeness::place || leads_alike(old_next, next)))
-                join(old_next, next);
-        }
+        const bool crossed = block.ways.size() == 2 && is_crossed(number);
+        for (size_t i = 0; i < block.ways.size(); i++)
+            join_if_alike(old_block.ways[crossed ? 1 - i : i].to, block.ways[i].to, level);
     }
 
     void spread(likeness level)
