@@ -2,7 +2,7 @@
 /* The record of how well a profile fitted one unit. The plugin leaves it in the object, as an ELF
  * note that takes no memory at run time and that stripping keeps. The linker joins the records of a
  * program's objects. `arctally-report stale` and the doctor read them. A record names no function
- * and no file. docs/formats.md has the grammar. */
+ * and no file. docs/portable-format.md has the grammar. */
 #ifndef ARCTALLY_PORTABLE_FIT_RECORD_H
 #define ARCTALLY_PORTABLE_FIT_RECORD_H
 

@@ -49,3 +49,12 @@ slowdown_of() {
         END { for (turn = 1; turn <= turns; turn++) print times[turn] / plain[turn] }' times.csv |
         median_and_spread
 }
+
+# processor_time_ratio NAME BASELINE: as slowdown_of, for user and system time.
+processor_time_ratio() {
+    awk -F , -v name="$1" -v baseline="$2" '
+        $1 == name { times[++turns] = $5 + $6 }
+        $1 == baseline { plain[++plain_turns] = $5 + $6 }
+        END { for (turn = 1; turn <= turns; turn++) print times[turn] / plain[turn] }' times.csv |
+        median_and_spread
+}

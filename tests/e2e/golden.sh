@@ -37,6 +37,16 @@ resumes_set() {
     assert_eq '2 2' "$(arctally-dump --json ./*.gcda | jq -r '[.files[].objects[].runs] | join(" ")')"
 }
 
+# Its signatures must still be those that the plugin makes of the same source.
+compiles_from() { # PROFILE
+    arctally gcc -O2 -Werror -fprofile-use="$1" -c "$DATA"/merge/{main,work}.c
+    assert_eq 1 "$(arctally-report stale --format=json "$1" . | jq .facts.exact)"
+}
+
+for profile in "$DATA"/golden/*/*.dpi; do
+    define_test "compiles_from_${profile#"$DATA"/golden/}" compiles_from "$profile"
+done
+
 for set in "$DATA"/golden/*/; do
     define_test "reads_$(basename "$set")" reads_set "$set"
     define_test "resumes_$(basename "$set")" resumes_set "$set"

@@ -26,6 +26,22 @@ test_readme() {
     assert_runs 2
 }
 
+test_pgo() {
+    write_app
+    git init --quiet
+    follow pgo Train
+    follow pgo Commit
+    assert_contains <(git ls-files) app.dpi
+    sed -i 's/^        hot();/        if (i >= 0) hot();/; s/sink++/sink += 2/' app.c
+    follow pgo Build
+    assert_contains output 'built with app.dpi'
+    cp app.dpi old.dpi
+    recipe pgo 'When to train again' sh | sed 's/=90/=50/' | bash -e >output
+    assert_matches output 'matched functions +[12]'
+    follow pgo 'When to train again' 2
+    assert_contains <(arctally-dump mixed.dpi) runs=4
+}
+
 test_launcher() {
     write_app
     echo 'all: app.o' >Makefile

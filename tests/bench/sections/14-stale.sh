@@ -30,13 +30,8 @@ instructions_of() { # PAIR TOOL NAME
     calculate "$(<"$1/$2/$3.instructions") / $(<"$plain.instructions")"
 }
 
-# The median, over the turns, of its processor time relative to the plain build's.
 processor_time_of() { # PAIR TOOL NAME
-    awk -F , -v name="$1/$2/$3" -v plain="$1/$(baseline_of "$2")/plain" '
-        $1 == name { times[++turns] = $5 + $6 }
-        $1 == plain { plain_times[++plain_turns] = $5 + $6 }
-        END { for (turn = 1; turn <= turns; turn++) print times[turn] / plain_times[turn] }' \
-        times.csv | median_and_spread | cut -d ' ' -f 1
+    processor_time_ratio "$1/$2/$3" "$1/$(baseline_of "$2")/plain" | cut -d ' ' -f 1
 }
 
 record_pair() { # TABLE MEASURE PAIR
