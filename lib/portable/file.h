@@ -2,8 +2,8 @@
 /* The file of a portable profile: parts, and an index that says which parts to read.
  *
  * A compiler looks up the name of its source and those of its functions, and reads only the pages
- * of the index and the parts that these lead to. Each has its own checksum. docs/portable-format.md has the
- * grammar. */
+ * of the index and the parts that these lead to. Each has its own checksum. docs/portable-format.md
+ * has the grammar. */
 #ifndef ARCTALLY_PORTABLE_FILE_H
 #define ARCTALLY_PORTABLE_FILE_H
 

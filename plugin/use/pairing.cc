@@ -147,7 +147,8 @@ private:
     }
 
     /* The mean resemblance of their successors, taken in order or, of two, the other way round. */
-    double resemblance_of_ways(uint32_t old_block, uint32_t new_block, bool crossed, int depth) const
+    double resemblance_of_ways(uint32_t old_block, uint32_t new_block, bool crossed,
+                               int depth) const
     {
         const auto &old_ways = then.blocks[old_block].ways, &ways = now.blocks[new_block].ways;
         if (old_ways.size() != ways.size() || ways.size() > 2 || (crossed && ways.size() != 2))
