@@ -45,7 +45,8 @@ try_under_mutant() {
     rm -rf trial
     mkdir trial
     cd trial || return
-    "$MUTATE" "$name" "$1" >"$name"
+    "$MUTATE" "$name" "$1" >mutant.c
+    mv mutant.c "$name"
     if ! arctally gcc "${flags[@]}" -fprofile-generate "$name" -lm -o mutant 2>/dev/null ||
         ! { timeout -k 1 2 ./mutant; arctally-merge -q --portable -o app.dpi .; } &>/dev/null; then
         echo "untrained $name"

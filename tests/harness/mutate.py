@@ -53,7 +53,8 @@ def mutate(source: str, chance: random.Random, share: float, edits: list[str]) -
     conditions = find_conditions(source)
     count = min(len(conditions), max(1, round(share * len(conditions))))
     for start, end in sorted(chance.sample(conditions, count), reverse=True):
-        source = source[:start] + chance.choice(edits).replace("@", source[start:end]) + source[end:]
+        edited = chance.choice(edits).replace("@", source[start:end])
+        source = source[:start] + edited + source[end:]
     for name in sorted(set(re.findall(r"^(?:static|local)\b[\w\s*]*?(\w+)\s*\(", source, re.M))):
         if not name.startswith("_") and not name.isupper() and chance.random() < share:
             source = re.sub(rf"(?<![.>\w]){name}\b", f"renamed_{name}", source)
