@@ -47,7 +47,17 @@ for profile in "$DATA"/golden/*/*.dpi; do
     define_test "compiles_from_${profile#"$DATA"/golden/}" compiles_from "$profile"
 done
 
+# A run with no spool was killed there, after one that ended.
+takes_leftover() {
+    cp -r "$1/killed" .
+    assert_eq '[107,[[7,7],[100,100]]]' "$(hot_in killed)"
+    arctally-merge killed
+    assert_absent killed/arctally-*
+    assert_eq '[107,[[7,7],[100,100]]]' "$(hot_in killed/app-work.gcda)"
+}
+
 for set in "$DATA"/golden/*/; do
     define_test "reads_$(basename "$set")" reads_set "$set"
     define_test "resumes_$(basename "$set")" resumes_set "$set"
+    [[ ! -d $set/killed ]] || define_test "takes_leftover_$(basename "$set")" takes_leftover "$set"
 done

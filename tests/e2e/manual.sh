@@ -54,6 +54,14 @@ test_launcher() {
     assert_eq 1 "$(runs_of a-app.gcda)" runs
 }
 
+test_leftovers() {
+    echo 'volatile int sink; int main(void) { for (;;) sink++; }' >app.c
+    follow leftovers ''
+    assert_matches output ' main\b'
+    assert_runs 1
+    assert_absent arctally-*
+}
+
 test_spool() {
     train_into_spool
     follow spool ''
