@@ -18,11 +18,6 @@ struct judged_test {
 /* The tests at each location, of each function. An inlined copy keeps both. */
 std::map<std::pair<location_t, unsigned>, std::vector<judged_test>> judged_tests;
 
-location_t place_of(gimple *statement)
-{
-    return LOCATION_LOCUS(gimple_location(statement));
-}
-
 gimple *test_ending(basic_block block)
 {
     gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
@@ -202,7 +197,7 @@ std::vector<surveyed_decision> survey_decisions(function *fun)
     FOR_EACH_BB_FN(block, fun) {
         gimple *test = test_ending(block);
         const judged_test *judged = test && EDGE_COUNT(block->succs) > 1
-                                        ? find_judged(test, fun, copies[gimple_location(test)])
+                                        ? find_judged(test, fun, copies[place_of(test)])
                                         : nullptr;
         if (judged)
             decisions.push_back(

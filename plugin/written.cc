@@ -141,8 +141,7 @@ bool tests_allocation(tree value, gimple *test)
 {
     gimple *source = is_temporary(value) ? SSA_NAME_DEF_STMT(value) : nullptr;
     tree callee = source && is_gimple_call(source) ? gimple_call_fndecl(source) : NULL_TREE;
-    return callee && DECL_IS_OPERATOR_NEW_P(callee) &&
-           gimple_location(source) == gimple_location(test);
+    return callee && DECL_IS_OPERATOR_NEW_P(callee) && place_of(source) == place_of(test);
 }
 
 bool is_defaulted(tree function)
@@ -169,7 +168,7 @@ bool gives_away(gimple *statement, gcond *test)
     if (starts_with_any(callee_name(statement), {"__cxa_bad_", "__cxa_throw_bad_array_new_length",
                                                  "__builtin___ubsan_handle_"}))
         return true;
-    const bool is_same_place = gimple_location(statement) == gimple_location(test);
+    const bool is_same_place = place_of(statement) == place_of(test);
     /* An array that is too long for `new` gets a size that must fail. */
     if (is_same_place && gimple_cond_code(test) == LE_EXPR && gimple_assign_single_p(statement))
         return TREE_TYPE(gimple_assign_rhs1(statement)) == sizetype &&
@@ -197,7 +196,7 @@ bool is_folded_arithmetic(gcond *test)
     {
         gimple *only = last_and_only_stmt(arm->dest);
         if (!only || !gimple_assign_single_p(only) || !CONSTANT_CLASS_P(gimple_assign_rhs1(only)) ||
-            gimple_location(only) != gimple_location(test))
+            place_of(only) != place_of(test))
             return false;
     }
     const char *text = source_text_at(gimple_location(test));
@@ -265,7 +264,7 @@ bool is_written(gimple *test, function *fun)
 {
     /* What a function does unasked, such as comparing its members, is put at its name or its end.
      */
-    const location_t place = LOCATION_LOCUS(gimple_location(test));
+    const location_t place = place_of(test);
     if (place <= BUILTINS_LOCATION || place == LOCATION_LOCUS(DECL_SOURCE_LOCATION(fun->decl)) ||
         place == LOCATION_LOCUS(fun->function_end_locus) || is_defaulted(fun->decl))
         return false;

@@ -10,6 +10,12 @@
 
 namespace arctally {
 
+/* Its location, without the scope and the discriminator that GCC packs into one. */
+inline location_t place_of(const gimple *statement)
+{
+    return LOCATION_LOCUS(gimple_location(statement));
+}
+
 /* Whether the shapes of this front end's tests are known: those of C and C++ are. */
 bool knows_written_tests();
 
