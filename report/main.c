@@ -79,8 +79,9 @@ static int export_file(const struct options *options, struct subject *subject)
     if (!output_open(&output, options->output))
         return STATUS_FAILED;
     if (options->view == VIEW_HTML) {
-        html_write(output.out, subject,
-                   &(struct html_options){options->sources, options->style.top});
+        html_write(
+            output.out, subject,
+            &(struct html_options){options->sources, options->style.top, &options->coverage});
     } else {
         callgrind_write(output.out, &subject->model);
         say_notes(&subject->notes);

@@ -42,7 +42,7 @@ static const char HELP[] =
     "      --count=N           watch: stop after N intervals\n"
     "      --trace=FILE        watch: also record each rank's rate, for Perfetto\n"
     "\n"
-    "Coverage:\n"
+    "Coverage, and up to --no-markers also html:\n"
     "      --root=DIR          write paths relative to DIR; by default the git checkout's top\n"
     "      --include=PATTERN   only the sources that match this shell pattern, such as 'src/*'\n"
     "      --exclude=PATTERN   leave out the sources that match\n"
@@ -138,6 +138,7 @@ static unsigned views_of(int option)
     case OPTION_EXCLUDE:
     case OPTION_BRANCHES:
     case OPTION_NO_MARKERS:
+        return 1U << VIEW_COVERAGE | 1U << VIEW_HTML;
     case OPTION_SINCE:
     case OPTION_PATCH:
         return 1U << VIEW_COVERAGE;

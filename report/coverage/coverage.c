@@ -17,7 +17,7 @@ struct settling {
     struct covered_file file;
     struct source_file *source;
     struct words notes;
-    bool dropped, has_guesses;
+    bool has_guesses;
 };
 
 struct settlement {
@@ -56,7 +56,7 @@ static void *settle_files(void *item)
         struct version_choice choice =
             source_settle(settling->source, file->is_missing ? NULL : &text, &file->counts);
         file->is_changed = choice.is_changed;
-        settling->dropped = choice.dropped;
+        file->has_older_counts = choice.dropped;
         if (!all->options->ignores_marks)
             marks_apply(&file->counts, text, file->name, &settling->notes);
         settling->has_guesses = drop_needless_guesses(&file->counts);
@@ -117,7 +117,7 @@ static void take_files(struct coverage *coverage, struct settlement *all)
         coverage->files[coverage->file_count++] = at->file;
         if (at->file.is_changed || at->file.is_missing)
             words_add(at->file.is_changed ? &changed : &missing, at->file.name);
-        if (at->dropped)
+        if (at->file.has_older_counts)
             words_add(&dropped, at->file.name);
         if (at->has_guesses)
             words_add(&guessed, at->file.name);
@@ -154,14 +154,37 @@ static void note_idle_patterns(struct coverage *coverage, const struct words *in
                "from the root");
 }
 
+static struct object_search search_objects(struct coverage *coverage,
+                                           const struct coverage_options *options,
+                                           struct object_search search)
+{
+    *coverage =
+        (struct coverage){.sources = sources_start(&options->paths, &search.scope->policy.renaming,
+                                                   options->branches)};
+    search.take = sources_take;
+    search.context = &coverage->sources;
+    search.notes = &coverage->notes;
+    objects_search(&search);
+    return search;
+}
+
+static void settle(struct coverage *coverage, const struct coverage_options *options,
+                   const struct policy *policy)
+{
+    struct settlement all = {.options = options};
+    select_files(coverage, &all);
+    run_in_parallel(settle_files, &all, policy_threads(policy), 0);
+    take_files(coverage, &all);
+    free(all.files);
+    note_idle_patterns(coverage, &options->paths.includes);
+    coverage_score(coverage);
+}
+
 bool coverage_read(struct coverage *coverage, const struct coverage_options *options,
                    const struct scope *scope, const struct operands *operands)
 {
-    *coverage = (struct coverage){
-        .sources = sources_start(&options->paths, &scope->policy.renaming, options->branches)};
-    struct object_search search = {scope, operands, sources_take, &coverage->sources,
-                                   .notes = &coverage->notes};
-    objects_search(&search);
+    struct object_search search =
+        search_objects(coverage, options, (struct object_search){scope, .operands = operands});
     search.stats.remapped |= coverage->sources.was_remapped;
     warn_of_scattered_spools(operands);
     if (search.found_nothing)
@@ -169,17 +192,22 @@ bool coverage_read(struct coverage *coverage, const struct coverage_options *opt
                    "the build folder or the spool");
     bool is_usable = !search.found_nothing && input_stats_report(&search.stats, &scope->policy);
     input_stats_free(&search.stats);
-    if (!is_usable)
-        return false;
+    if (is_usable)
+        settle(coverage, options, &scope->policy);
+    return is_usable;
+}
 
-    struct settlement all = {.options = options};
-    select_files(coverage, &all);
-    run_in_parallel(settle_files, &all, policy_threads(&scope->policy), 0);
-    take_files(coverage, &all);
-    free(all.files);
-    note_idle_patterns(coverage, &options->paths.includes);
-    coverage_score(coverage);
-    return true;
+void coverage_read_again(struct coverage *coverage, const struct coverage_options *options,
+                         const struct scope *scope, const struct operands *operands)
+{
+    struct object_search search = search_objects(
+        coverage, options, (struct object_search){scope, operands, .is_silent = true});
+    struct words skipped = {0};
+    for (size_t i = 0; i < search.stats.files[FATE_SKIPPED]; i++)
+        words_add(&skipped, search.stats.skipped[i].path);
+    note_names(&coverage->notes, &skipped, "cannot be used; arctally-dump --check says why");
+    input_stats_free(&search.stats);
+    settle(coverage, options, &scope->policy);
 }
 
 struct covered_file *coverage_find(const struct coverage *coverage, const char *name)

@@ -26,7 +26,8 @@ struct covered_file {
     struct file_counts counts;
     struct scores scores;
     bool is_missing;
-    bool is_changed; /* After its compilation, so the counts may not fit its lines. */
+    bool is_changed;       /* After its compilation, so the counts may not fit its lines. */
+    bool has_older_counts; /* Of an earlier version of the file. They are left out. */
 };
 
 struct coverage {
@@ -47,6 +48,11 @@ struct coverage {
 /* False, after a message, if the inputs cannot be used. The notes are left to the caller. */
 bool coverage_read(struct coverage *coverage, const struct coverage_options *options,
                    const struct scope *scope, const struct operands *operands);
+
+/* For inputs that another view has read, and has reported on. It prints nothing, and does without
+ * what it cannot use. */
+void coverage_read_again(struct coverage *coverage, const struct coverage_options *options,
+                         const struct scope *scope, const struct operands *operands);
 
 /* Null if it has no file of that name. */
 struct covered_file *coverage_find(const struct coverage *coverage, const char *name);

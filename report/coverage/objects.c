@@ -280,6 +280,7 @@ void objects_search(struct object_search *search)
     finder.load =
         (struct load){.policy = &search->scope->policy,
                       .operands = &counted,
+                      .is_silent = search->is_silent,
                       .hooks = {&finder, .wants = wants_file, .intercept = keep_builds_apart}};
     load_run(&finder.load);
     find_superseded(&finder);

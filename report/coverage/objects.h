@@ -20,6 +20,7 @@ struct compiled_object {
 struct object_search {
     const struct scope *scope;
     const struct operands *operands;
+    bool is_silent; /* As in struct load. */
 
     /* It is called on several threads. Both scratches are rewound after it. */
     void (*take)(void *context, const struct compiled_object *object, struct scratch *scratch,

@@ -33,12 +33,7 @@ static json_t *row_of(struct subject *subject, uint32_t function, size_t per_col
         }
         json_array_append_new(work, json_integer(most));
     }
-    struct place place = subject->model.functions[function].place;
-    return json_pack(
-        "{s:o,s:o,s:o}", "name", value_of_text(model_name(&subject->model, function)), "place",
-        place.source == NONE ? json_null()
-                             : json_pack("[I,I]", (json_int_t)place.source, (json_int_t)place.line),
-        "work", work);
+    return json_pack("{s:I,s:o}", "function", (json_int_t)function, "work", work);
 }
 
 json_t *heat_map_of(struct subject *subject)

@@ -6,7 +6,7 @@
 #include "report/model/subject.h"
 #include "report/sheet/values.h"
 
-/* {columns: [[first rank, last rank]], rows: [{name, place, work: [for each column]}]}, or JSON's
+/* {columns: [[first rank, last rank]], rows: [{function, work: [for each column]}]}, or JSON's
  * null if the ranks' functions are not known. A column of several ranks has the most of them. */
 json_t *heat_map_of(struct subject *subject);
 

@@ -3,15 +3,14 @@
 #ifndef ARCTALLY_REPORT_HTML_H
 #define ARCTALLY_REPORT_HTML_H
 
-#include "report/model/subject.h"
+#include "report/export/page_sources.h"
 
 #include <stdio.h>
-
-enum listed_sources { SOURCES_UNCHANGED, SOURCES_ALL, SOURCES_NONE };
 
 struct html_options {
     enum listed_sources sources;
     size_t top; /* The most rows of blocks and of calls, or 0 for all. */
+    const struct coverage_options *coverage;
 };
 
 /* The subject was read WITH_CALLS and WITH_PORTIONS. Says on stderr what the page lacks. The caller

@@ -15,7 +15,7 @@ static int line_order(const void *first, const void *second)
 }
 
 /* Leaves one for each line, and returns how many that is. */
-static size_t fold(struct line_count *lines, size_t count, bool by_sum)
+static size_t fold(struct line_count *lines, size_t count)
 {
     if (!count)
         return 0;
@@ -26,9 +26,7 @@ static size_t fold(struct line_count *lines, size_t count, bool by_sum)
             *++last = *line;
             continue;
         }
-        if (by_sum)
-            last->count = count_add(last->count, line->count);
-        else if (line->count > last->count)
+        if (line->count > last->count)
             last->count = line->count;
         if (line->branch_count > last->branch_count) {
             last->branch_count = line->branch_count;
@@ -65,10 +63,10 @@ struct line_count *listing_counts(const struct model *model, size_t *count)
             for (uint32_t n = 0; n < body->line_count; n++)
                 lines[used + n] =
                     count_line(&body->blocks[body->lines[n].block], body->lines[n].place);
-            used += fold(lines + used, body->line_count, false);
+            used += fold(lines + used, body->line_count);
         }
     }
-    *count = fold(lines, used, true);
+    *count = fold(lines, used);
     return lines;
 }
 
@@ -118,8 +116,7 @@ struct listing listing_read(const struct listing_request *request, struct scratc
     if (!S_ISREG(status.st_mode))
         return refusal(LISTING_MISSING, xasprintf("%s is not a regular file.", path));
     if ((uint64_t)status.st_size > request->most_bytes)
-        return refusal(LISTING_TOO_LARGE,
-                       xasprintf("%s is left out, to keep the page small.", path));
+        return refusal(LISTING_TOO_LARGE, xasprintf(LISTING_TOO_LARGE_NOTE, path));
     struct span file;
     int error = file_load(path, scratch, &file);
     if (error)

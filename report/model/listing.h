@@ -7,7 +7,7 @@
 
 struct line_count {
     struct place place;
-    /* That of the line's hottest block, summed over the functions that share the line. */
+    /* That of the line's hottest block, in any function or instantiation. */
     int64_t count;
     /* Of the hottest branch that ends on it: how often it was passed, and took its likeliest way.
      */
@@ -18,6 +18,9 @@ struct line_count {
 struct line_count *listing_counts(const struct model *model, size_t *count);
 
 enum listing_state { LISTING_READ, LISTING_MISSING, LISTING_CHANGED, LISTING_TOO_LARGE };
+
+#define LISTING_TOO_LARGE_NOTE \
+    "%s is left out, to keep the page small. --sources=all shows it even so."
 
 struct listing_request {
     const struct source *source;

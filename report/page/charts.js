@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The treemap and the heat map. They use only what D3 has had since version 5. */
 
-const TREEMAP = { height: 400, mostTiles: 400, leastShare: 0.0002, fileLabel: 18 };
+const TREEMAP = { height: 400, mostTiles: 400, leastShare: 0.0002, leastFileShare: 0.002, fileLabel: 18 };
 const HEAT_MAP = { row: 20, names: 260, axis: 22, widestCell: 90, tickGap: 56 };
 const CHARACTER = 7.4; /* The pixels to allow for one in a label. */
 
@@ -10,18 +10,6 @@ function shorten(text, pixels) {
     if (text.length <= room)
         return text;
     return room < 7 ? "" : `${text.slice(0, room - 1)}\u2026`;
-}
-
-/* Drops the arguments and templates of a C++ name, of which a label could show only the start. */
-function shortName(name) {
-    let text = name.replaceAll("(anonymous namespace)::", "");
-    if (text.includes("operator"))
-        text = text.slice(text.lastIndexOf("operator"));
-    else
-        for (let longer; longer !== text;)
-            [longer, text] = [text, text.replace(/<[^<>]*>|\([^()]*\)( const)?/g, "")];
-    const parts = text.split("::");
-    return parts.length > 1 ? parts.slice(-2).join("::").replace(/^\S+ /, "") : text || name;
 }
 
 /* Draws again whenever the width changes, which includes when its tab is first shown. */
@@ -36,30 +24,43 @@ function chart(label, height, draw) {
         drawnWidth = holder.clientWidth;
         svg.selectAll("*").remove();
         draw(svg, drawnWidth);
+        shareOneStop(holder);
     }).observe(holder);
     return holder;
 }
 
-/* Files with their hottest functions. What is too small to see is gathered in one tile. */
+/* Files with their hottest functions. The functions that are too small to see are gathered in one
+ * tile of their file, and such files in one of their own, so each has its whole share. */
 function heatTree(table) {
     const [share, place, name] = ["share", "file", "function"].map(key => columnOf(table, key));
-    const files = new Map(), rest = { name: "", share: 0, count: 0 };
+    const files = new Map();
     table.rows.forEach((row, position) => {
-        if (position >= TREEMAP.mostTiles || row[share] < TREEMAP.leastShare) {
-            rest.share += Math.max(row[share], 0);
-            rest.count += row[share] > 0;
-            return;
-        }
         const source = row[place] ? row[place][0] : -1;
         if (!files.has(source))
-            files.set(source, { name: source < 0 ? "no source" : fileNameOf(source), children: [] });
-        files.get(source).children.push({ name: row[name], share: row[share], place: row[place] });
+            files.set(source, { source, children: [], cold: { share: 0, count: 0 } });
+        const { children, cold } = files.get(source);
+        if (position < TREEMAP.mostTiles && row[share] >= TREEMAP.leastShare)
+            children.push({ fn: row[name], name: shortName(row[name]), share: row[share] });
+        else if (row[share] > 0)
+            cold.share += row[share], cold.count++;
     });
-    const children = [...files.values()];
-    rest.name = `${groupDigits(rest.count)} colder functions`;
-    if (rest.count)
-        children.push({ name: "the rest", children: [rest] });
-    return d3.hierarchy({ children }).sum(node => node.share ?? 0).sort((a, b) => b.value - a.value);
+    const rest = { name: "other files", children: [], cold: { share: 0, count: 0 } }, shown = [rest];
+    for (const file of files.values()) {
+        file.name = file.source < 0 ? "no source" : fileNameOf(file.source);
+        if (file.children.length || file.cold.share >= TREEMAP.leastFileShare)
+            shown.push(file);
+        else
+            rest.cold.share += file.cold.share, rest.cold.count += file.cold.count;
+    }
+    for (const { source, children, cold } of shown.filter(file => file.cold.count))
+        children.push({ ...cold, source, name: `${groupDigits(cold.count)} colder function${cold.count > 1 ? "s" : ""}` });
+    return d3.hierarchy({ children: shown.filter(file => file.children.length) })
+             .sum(node => node.share ?? 0).sort((a, b) => b.value - a.value);
+}
+
+function linkToTile({ fn, source }) {
+    return fn === undefined ? addressOf("functions", { "functions.filter": source >= 0 && pathOf(source) })
+                            : linkToFunction(fn) ?? "#functions";
 }
 
 function drawTreemap(svg, width, root) {
@@ -74,6 +75,7 @@ function drawTreemap(svg, width, root) {
     const files = place(svg.append("g").selectAll("g").data(root.children).join("g"));
     files.append("rect").attr("class", "file").attr("width", wide).attr("height", high);
     const withShare = node => `${node.data.name}, ${spell("share", node.value)}`;
+    files.append("title").text(withShare);
     const fits = node => withShare(node).length * CHARACTER < wide(node) - 6;
     label(files.filter(hasLabel), 13, node => fits(node) ? withShare(node) : node.data.name)
         .attr("class", "faint");
@@ -81,13 +83,14 @@ function drawTreemap(svg, width, root) {
     const hottest = d3.max(root.leaves(), node => node.data.count ? 0 : node.value) || 1;
     const strength = d3.scaleSqrt().domain([0, hottest]).range([0.1, 0.75]);
     const tiles = place(svg.append("g").selectAll("a").data(root.leaves()).join("a"))
-        .attr("href", node => node.data.place ? linkTo(node.data.place) : "#functions");
+        .attr("href", node => linkToTile(node.data));
     tiles.append("title").text(
-        node => `${node.data.name}\n${node.parent.data.name}, ${spell("share", node.value)}`);
+        node => `${node.data.count ? node.data.name : fullName(node.data.fn)}\n` +
+                `${node.parent.data.name}, ${spell("share", node.value)}`);
     tiles.append("rect").attr("width", wide).attr("height", high)
         .style("fill", node => node.data.count ? "var(--rule)" : heatColour(strength(node.value)));
-    label(tiles, 15, node => shortName(node.data.name));
-    label(tiles.filter(node => shorten(shortName(node.data.name), wide(node) - 6)), 30,
+    label(tiles, 15, node => node.data.name);
+    label(tiles.filter(node => shorten(node.data.name, wide(node) - 6)), 30,
           node => spell("share", node.value));
 }
 
@@ -100,7 +103,7 @@ function treemap(table) {
 }
 
 function drawHeatMap(svg, width, { columns, rows }) {
-    const longest = d3.max(rows, row => shortName(row.name).length);
+    const longest = d3.max(rows, row => shortName(row.function).length);
     const names = Math.min(longest * CHARACTER + 16, HEAT_MAP.names, width / 3);
     const end = Math.min(width - 16, names + columns.length * HEAT_MAP.widestCell);
     const x = d3.scaleBand().domain(d3.range(columns.length)).range([names, end]);
@@ -114,15 +117,15 @@ function drawHeatMap(svg, width, { columns, rows }) {
     const strength = d3.scaleSqrt().domain([0, d3.max(rows[0].work)]).range([0.03, 1]);
     const lines = svg.append("g").selectAll("g").data(rows).join("g")
         .attr("transform", (_, row) => `translate(0,${HEAT_MAP.axis + 1 + row * HEAT_MAP.row})`);
-    const links = lines.append("a").attr("href", row => row.place ? linkTo(row.place) : "#functions");
-    links.append("title").text(row => row.name);
+    const links = lines.append("a").attr("href", row => linkToFunction(row.function) ?? "#functions");
+    links.append("title").text(row => fullName(row.function));
     links.append("text").attr("x", names - 8).attr("y", 14).attr("text-anchor", "end")
-        .style("pointer-events", "auto").text(row => shorten(shortName(row.name), names - 8));
+        .style("pointer-events", "auto").text(row => shorten(shortName(row.function), names - 8));
     lines.selectAll("rect").data(row => row.work.map(work => ({ row, work }))).join("rect")
         .attr("x", (_, column) => x(column)).attr("width", Math.max(x.bandwidth() - 1, 1))
         .attr("height", HEAT_MAP.row - 1).style("fill", cell => heatColour(strength(cell.work)))
         .append("title").text((cell, column) =>
-            `${cell.row.name}\n${rankName(columns[column])}: ${groupDigits(cell.work)}`);
+            `${fullName(cell.row.function)}\n${rankName(columns[column])}: ${groupDigits(cell.work)}`);
 }
 
 function heatMap(map) {

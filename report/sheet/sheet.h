@@ -34,6 +34,7 @@ struct cell {
         const int64_t *counts;
         double real;
     };
+    uint32_t function; /* For a text that names one: 1 more than its number. A page links it. */
 };
 
 static inline struct cell cell_text(const char *text)

@@ -35,7 +35,7 @@ static void fill_function(void *context, size_t row, struct cell *cells)
     *cells++ = cell_if(is_named, cell_count(function->block_count));
     *cells++ = cell_if(is_named, cell_count(function->blocks_reached));
     cells = fill_place(cells, model, function->place);
-    *cells++ = cell_text(model_name(model, number));
+    *cells++ = cell_function(model, number);
     *cells++ = cell_if(is_named, cell_text(function->symbol));
     *cells++ = cell_if(is_named, cell_flag(function->is_artificial));
     *cells = cell_text(function->object);
@@ -124,7 +124,7 @@ static void fill_block(void *context, size_t row, struct cell *cells)
     *cells++ = cell_if(block->place.line, cell_number(block->place.line));
     *cells++ = cell_number(found->number);
     *cells++ = cell_number(found->variant);
-    *cells++ = cell_text(model_name(model, found->function));
+    *cells++ = cell_function(model, found->function);
     *cells = cell_text(model->functions[found->function].symbol);
 }
 
@@ -163,8 +163,9 @@ static void fill_call(void *context, size_t row, struct cell *cells)
     *cells++ = cell_count(call->count);
     *cells++ = cell_text(call->is_indirect ? "indirect" : "direct");
     cells = fill_place(cells, model, call->place);
-    *cells++ = cell_text(model_name(model, call->caller));
-    *cells++ = cell_text(model_callee_name(model, call));
+    *cells++ = cell_function(model, call->caller);
+    *cells++ = call->callee == NONE ? cell_text(model_callee_name(model, call))
+                                    : cell_function(model, call->callee);
     if (call->callee != NONE)
         fill_place(cells, model, model->functions[call->callee].place);
 }

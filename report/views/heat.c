@@ -83,6 +83,13 @@ struct heat_list heat_of_blocks(const struct model *model, struct found_block **
     return list;
 }
 
+struct cell cell_function(struct model *model, uint32_t number)
+{
+    if (number == NONE)
+        return (struct cell){0};
+    return (struct cell){CELL_TEXT, .text = model_name(model, number), .function = number + 1};
+}
+
 struct cell *fill_place(struct cell *cells, const struct model *model, struct place place)
 {
     *cells++ = cell_place(model_path(model, place.source), place.line);

@@ -32,6 +32,9 @@ struct found_block {
 struct heat_list heat_of_blocks(const struct model *model, struct found_block **blocks,
                                 struct scratch *scratch);
 
+/* The function's name. Empty for NONE. */
+struct cell cell_function(struct model *model, uint32_t number);
+
 /* Sets the cells of PLACE_COLUMNS, and returns the next. */
 struct cell *fill_place(struct cell *cells, const struct model *model, struct place place);
 

@@ -211,7 +211,7 @@ static void fill_function(void *context, size_t row, struct cell *cells)
     *cells++ = cell_count(spread->most);
     *cells++ = cell_if(spread->count, cell_number(spread->busiest));
     cells = fill_place(cells, table->model, table->model->functions[hot.item].place);
-    *cells = cell_text(model_name(table->model, (uint32_t)hot.item));
+    *cells = cell_function(table->model, (uint32_t)hot.item);
 }
 
 /* With no busiest rank, the table is empty. */
@@ -244,9 +244,9 @@ static void add_functions(struct sheet *sheet, struct subject *subject, const st
                                               mean_of(table.spreads[i].sum, table.rank_count));
     heat_sort(&table.order);
 
-    const char *culprit =
-        table.order.warm ? model_name(table.model, (uint32_t)table.order.items->item) : NULL;
-    sheet_add_fact(sheet, "busiest_function", "Mostly because of", cell_text(culprit));
+    uint32_t culprit = table.order.warm ? (uint32_t)table.order.items->item : NONE;
+    sheet_add_fact(sheet, "busiest_function", "Mostly because of",
+                   cell_function(table.model, culprit));
     sheet_add_table(sheet,
                     (struct sheet_table){
                         .key = "functions",

@@ -174,10 +174,9 @@ static void add_code(struct sheet *sheet, struct model *model)
     sheet_add_fact(sheet, "executions", "Block executions",
                    cell_if(!model->unnamed, cell_count(model->heat)));
     sheet_add_fact(sheet, "work", model->unnamed ? "Counter sum" : NULL, cell_count(model->work));
-    sheet_add_fact(sheet, "hottest_function", "Hottest function",
-                   cell_text(set.functions.warm
-                                 ? model_name(model, (uint32_t)set.functions.items->item)
-                                 : NULL));
+    sheet_add_fact(
+        sheet, "hottest_function", "Hottest function",
+        cell_function(model, set.functions.warm ? (uint32_t)set.functions.items->item : NONE));
 
     size_t rows = set.functions.warm ? sizeof WORKING_SETS / sizeof *WORKING_SETS : 0;
     sheet_add_table(sheet,

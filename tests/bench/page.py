@@ -13,13 +13,11 @@ def timed(action, function, *arguments):
 
 
 with Browser(sys.argv[1]) as page:
-    page.call("Page.navigate", url="about:blank")
-    page.settle()
     timed("open the page", page.load)
     timed("show the functions", page.click, "nav a", "Functions")
     timed("sort them by calls", page.click, "#view-functions th[data-key=calls] button")
     timed("sort them by name", page.click, "#view-functions th[data-key=function] button")
     timed("filter them", page.fill, "#view-functions input", "step0500")
     assert page.texts("#view-functions [role=status]") == ["1 to 100 of 100"]
-    timed("follow a link to source", page.click, "#view-functions td.text a")
+    timed("follow a link to source", page.click, "#view-functions td.function a")
     assert "step500" in page.texts(".chosen .code")[0]

@@ -10,7 +10,7 @@ in_fresh_folder() (
     rm -rf "${WORK:?}/$1"
     mkdir -p "$WORK/$1"
     cd "$WORK/$1" || exit
-    trap 'echo "$2 failed; see $PWD/log" >&3' ERR
+    trap 'echo "a step failed; see $PWD/log" >&3' ERR
     set -E
     exec 3>&2 >log 2>&1
     "${@:2}"

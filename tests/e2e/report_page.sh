@@ -61,7 +61,7 @@ with Browser("page.html") as page:
     assert page.texts(".chosen .code") == ["static long sell(long sales)"]
     [branch] = [line for line in page.texts(".line") if "rarely" in line]
     assert branch.startswith("3,00090.0%"), branch
-    page.evaluate("new Promise(done => { onhashchange = () => done(); history.back(); })")
+    page.back()
     assert page.evaluate("document.querySelector('section:not([hidden])').id") == "view-functions"
 
     page.click("nav a", "Calls")
@@ -106,7 +106,7 @@ from browser import Browser
 def visit(page, function):
     page.click("nav a", "Functions")
     page.fill("#view-functions input", function)
-    page.click("#view-functions td.text a", function)
+    page.click("#view-functions td.function a", function)
 
 with Browser("page.html") as page:
     assert sys.argv[1] in page.texts("#view-summary td")
@@ -121,7 +121,7 @@ with Browser("page.html") as page:
     assert page.texts("img, b") == []
 
     visit(page, "long250")
-    assert page.texts(".chosen .number") == ["50250"] and len(page.texts(".line")) < 200
+    assert page.in_sight(".chosen .number") == ["50250"]
     visit(page, "changed")
     assert "has changed since" in page.texts("#view-source .note")[0] and not page.texts(".line")
     visit(page, "gone")
@@ -138,7 +138,7 @@ from browser import Browser
 
 with Browser("page.html") as page:
     assert any("no usable .gcno" in note for note in page.texts(".note"))
-    for tab in "Functions", "Blocks", "Calls", "Ranks", "Source":
+    for tab in "Coverage", "Functions", "Blocks", "Calls", "Ranks", "Source":
         page.click("nav a", tab)
         assert page.texts("section:not([hidden]) :is(td, .note)"), tab
 END

@@ -36,8 +36,7 @@ class Browser:
         self.session = attached["sessionId"]
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
+        self.resize(width, height)
 
     def start(self):
         self.folder = tempfile.TemporaryDirectory(dir=".", ignore_cleanup_errors=True)
@@ -103,12 +102,26 @@ class Browser:
 
     def settle(self):
         """Returns once the page has handled its events and drawn the result."""
-        self.evaluate("new Promise(done => setTimeout(() => "
-                      "requestAnimationFrame(() => requestAnimationFrame(done))))")
+        self.evaluate("""new Promise(done => setTimeout(async () => {
+            await (typeof shown === "object" && shown);
+            requestAnimationFrame(() => requestAnimationFrame(done));
+        }))""")
 
-    def load(self):
+    def load(self, address=""):
+        """Opens the page afresh, as from a saved link."""
+        self.await_load("Page.navigate", url="about:blank")
+        self.await_load("Page.navigate", url=self.url + address)
+
+    def reload(self):
+        self.await_load("Page.reload")
+
+    def back(self):
+        self.evaluate("new Promise(done => { onhashchange = () => done(); history.back(); })")
+        self.settle()
+
+    def await_load(self, method, **parameters):
         earlier = len(self.events)
-        self.call("Page.navigate", url=self.url)
+        self.call(method, **parameters)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events[earlier:]):
             self.receive()
         self.settle()
@@ -117,12 +130,19 @@ class Browser:
         return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})]"
                              ".map(node => node.textContent)")
 
+    def in_sight(self, selector):
+        """The texts of the matches that are wholly in the window."""
+        return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})].filter(node => {{
+            const box = node.getBoundingClientRect();
+            return box.width && box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+        }}).map(node => node.textContent)""")
+
     def click(self, selector, text=""):
         """With the mouse, on the first match whose text starts with `text`. Links are followed."""
         x, y = self.evaluate(f"""{{
             const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(node => node.textContent.startsWith({json.dumps(text)}));
-            node.scrollIntoView({{ block: "nearest" }});
+            node.scrollIntoView({{ block: "center" }});
             const box = node.getBoundingClientRect();
             const link = node.closest("a")?.getAttribute("href");
             const awaited = link && link !== location.hash ? "hashchange" : "click";
@@ -139,6 +159,19 @@ class Browser:
         self.evaluate("document.activeElement.select()")
         self.call("Input.insertText", text=text)
         self.settle()
+
+    def press(self, *keys):
+        codes = {"Tab": 9, "Enter": 13}
+        for key in keys:
+            text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
+            for kind in "keyDown", "keyUp":
+                self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
+                          windowsVirtualKeyCode=codes.get(key, 0))
+            self.settle()
+
+    def resize(self, width, height):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
+                  deviceScaleFactor=1, mobile=False)
 
     def screenshot(self, path):
         picture = self.call("Page.captureScreenshot")["data"]
