@@ -45,14 +45,27 @@ static void put_at(struct block *block, struct place place)
     block->last_line = place.line;
 }
 
-/* GCC adds blocks of its own, such as those that join two ways, and gives them no line. */
-static void place_the_rest(struct body *body, struct place start)
+/* GCC adds blocks of its own, and gives them no line. Each takes a line that runs whenever it does:
+ * that of the only block before it, or else of the only block after it, or else the function's
+ * last. */
+static void place_the_rest(struct body *body, struct place start, uint32_t end_line,
+                           struct scratch *scratch)
 {
-    for (struct block *block = body->blocks; block < body->blocks + body->block_count; block++) {
-        put_at(block, start);
+    struct block *blocks = body->blocks, *end = blocks + body->block_count;
+    uint32_t *entries = SCRATCH_ARRAY(scratch, uint32_t, body->block_count);
+    for (const struct block *block = blocks; block < end; block++)
         for (uint32_t i = 0; i < block->way_count; i++)
-            put_at(&body->blocks[block->ways[i].to],
-                   (struct place){block->place.source, block->last_line});
+            entries[block->ways[i].to]++;
+    put_at(&blocks[GRAPH_ENTRY], start);
+    for (const struct block *block = blocks; block < end; block++)
+        for (uint32_t i = 0; i < block->way_count; i++)
+            if (entries[block->ways[i].to] == 1 && block->place.line)
+                put_at(&blocks[block->ways[i].to],
+                       (struct place){block->place.source, block->last_line});
+    const struct place last = {start.source, end_line ? end_line : start.line};
+    for (struct block *block = end; block-- > blocks;) {
+        const struct block *next = block->way_count == 1 ? &blocks[block->ways->to] : NULL;
+        put_at(block, next && next->place.line ? next->place : last);
     }
 }
 
@@ -78,7 +91,8 @@ struct body *body_of_copy(struct adding *adding, const struct outline_function *
         body->blocks[i].count = flow.blocks[i];
     set_ways(body, &copy->graph, &flow, memory);
     set_lines(adding, body, &copy->notes);
-    place_the_rest(body, adding_place(adding, copy->notes.file, copy->notes.line));
+    place_the_rest(body, adding_place(adding, copy->notes.file, copy->notes.line),
+                   copy->notes.end_line, &adding->model->passing);
     return body;
 }
 

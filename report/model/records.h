@@ -29,7 +29,7 @@ struct way {
 
 struct block {
     int64_t count;
-    struct place place; /* Its first line; for one with no line, where control came from. */
+    struct place place; /* Its first line; for one with no line, a neighbour's. */
     uint32_t last_line;
     uint32_t way_count;
     struct way *ways;

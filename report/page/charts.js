@@ -89,7 +89,9 @@ function drawTreemap(svg, width, root) {
                 `${node.parent.data.name}, ${spell("share", node.value)}`);
     tiles.append("rect").attr("width", wide).attr("height", high)
         .style("fill", node => node.data.count ? "var(--rule)" : heatColour(strength(node.value)));
-    label(tiles, 15, node => node.data.name);
+    /* Where the class does not fit, the function's own name says more. */
+    label(tiles, 15, node => shorten(node.data.name, wide(node) - 6) === node.data.name
+        ? node.data.name : node.data.name.replace(/^[^: ]+::/, ""));
     label(tiles.filter(node => shorten(node.data.name, wide(node) - 6)), 30,
           node => spell("share", node.value));
 }

@@ -31,7 +31,11 @@ function splitName(name) {
         if (token === "<" || token === "(")
             open.push(token);
     }
-    return own ? { own: own.trim(), parameters } : { own: name, parameters: "" };
+    if (/^[^[]/.test(own))
+        return { own: own.trim(), parameters };
+    /* One that returns an array or a function stands inside that type, as in `char (&f<T>()) [3]`. */
+    const inner = plain.match(/ \([*&]+(.+)\)(?: (?:\[\d*\])+|\([^()]*\))$/);
+    return inner ? splitName(inner[1]) : { own: name, parameters: "" };
 }
 
 const splitNames = new Map();
@@ -75,9 +79,11 @@ function linkToFunction(fn) {
     return source === undefined ? null : addressOf("source", { file: fileKey(source), function: functionKey(fn) });
 }
 
-function functionLink(fn) {
-    const { own, parameters } = partsOfName(fn), href = linkToFunction(fn);
-    const name = element(href ? "a" : "span", { className: "name", ...href && { href } }, own);
+/* A long name breaks after a scope. */
+function functionLink(fn, text = partsOfName(fn).own) {
+    const { parameters } = partsOfName(fn), href = linkToFunction(fn);
+    const pieces = text.split(/(::)/).flatMap(piece => piece === "::" ? [piece, element("wbr")] : piece);
+    const name = element(href ? "a" : "span", { className: "name", ...href && { href } }, ...pieces);
     return element("span", { className: "function-name", title: fullName(fn) }, name,
                    element("span", { className: "parameters" }, parameters));
 }

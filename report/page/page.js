@@ -4,7 +4,7 @@
 function facts(view) {
     return element("dl", { className: "facts" }, ...view.facts.map(({ heading, kind, value }) =>
         element("div", {}, element("dt", {}, heading),
-                kind === "function" ? element("dd", {}, functionLink(value))
+                kind === "function" ? element("dd", {}, functionLink(value, shortName(value)))
                                     : element("dd", { title: spell(kind, value) }, spell(kind, value)))));
 }
 

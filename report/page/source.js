@@ -33,7 +33,7 @@ function neighbours(title, fn, own, other) {
         if (call[own] === fn)
             counts.set(call[other], (counts.get(call[other]) ?? 0) + call[2]);
     const rows = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_NEIGHBOURS).map(([neighbour, count]) =>
-        element("tr", {}, element("td", { className: "function" }, functionLink(neighbour)),
+        element("tr", {}, element("td", { className: "function" }, functionLink(neighbour, shortName(neighbour))),
                 element("td", {}, groupDigits(count))));
     const table = element("table", { className: title.toLowerCase() }, ...rows);
     shareOneStop(table);

@@ -206,6 +206,14 @@ test_a_library_is_not_another_run() {
     assert_answer "2 $(ask .facts.work summary spool)" '.ranks[] | .runs, .work' ranks spool
 }
 
+test_a_shared_return_is_not_charged_to_a_line_that_never_ran() {
+    printf '%s\n' 'int check(int x)' '{' '    if (x < 0)' '        return -1;' '    return x;' '}' \
+        'int main(void) { return check(0); }' >check.c
+    arctally gcc --coverage check.c -o app
+    into spool ./app
+    assert_answer '3 5 6' '[.blocks[] | select(.function == "check" and .count > 0).line] | sort[]' blocks spool
+}
+
 test_summary_has_reach_and_working_set() {
     build_shop
     into spool ./shop 1000000

@@ -37,6 +37,11 @@ with Browser("page.html") as page:
     names = set(page.texts("#view-functions .name"))
     assert {"parsing::lexer::get", "parsing::lexer::operator<", "parsing::lexer::operator unsigned long",
             "long_function::{lambda#1}::operator()", "laplace_operator"} <= names, names
+    for name, own in [("char const (&std::forward<char const (&) [3]>(x<char const (&) [3]>::type&)) [3]", "std::forward"),
+                      ("void (*pick<int>(int))(char)", "pick"), ("a::b<c> d::operator<< <e>(f&)", "d::operator<<"),
+                      ("decltype ((f)({parm#1})) (anonymous namespace)::g[abi:cxx11]<h>(h) const", "g"),
+                      ("std::enable_if<(sizeof (int))<(4), void>::type a::operator new[](unsigned long)", "a::operator new[]")]:
+        assert page.evaluate(f"splitName({name!r}).own") == own, name
     for words, expected in [("lexer::get", ["parsing::lexer::get"] * 2), ("cold.c:15", ["cold15"]),
                             ("templates.cc:31", ["laplace_operator"]), ("rather_long get", ["parsing::lexer::get"] * 2)]:
         page.fill("#view-functions input", words)
@@ -85,7 +90,7 @@ with Browser("page.html") as page:
     page.click("#view-functions a", "long_function")
     assert any("the hot line" in text for text in page.in_sight(".code"))
     assert page.texts("aside .callers td") == ["main", "13"]
-    assert page.texts("aside .callees .name")[0] == "parsing::lexer::get"
+    assert page.texts("aside .callees .name")[0] == "lexer::get"
 
     # All of a listing can be searched, and only its code is copied.
     assert page.evaluate("find('struct lexer', true, false, true)")
@@ -102,7 +107,7 @@ with Browser("page.html") as page:
         assert "long_function" in page.in_sight("#view-functions .name")
 
     page.click("nav a", "Source")
-    page.click("aside .callees a", "parsing::lexer::get")
+    page.click("aside .callees a", "lexer::get")
     page.click(".code", "        return ++position")
     assert page.texts(".chosen .count") == ["39,000"]
     saved = address(page)
