@@ -178,20 +178,20 @@ static void list_sources(struct page_data *data, const struct page_sources *sour
 
 static json_t *value_of_source(const struct page_source *source)
 {
-    json_t *value = json_pack("{s:o,s:I}", "path", value_of_text(source->source.path), "heat",
-                              (json_int_t)source->heat);
+    json_t *object = json_pack("{s:o,s:I}", "path", value_of_text(source->source.path), "heat",
+                               (json_int_t)source->heat);
     if (source->note)
-        json_object_set_new(value, "note", value_of_text(source->note));
+        json_object_set_new(object, "note", value_of_text(source->note));
     if (!source->covered)
-        return value;
+        return object;
     json_t *scores = json_array();
     for (const struct score *score = source->covered->scores.of;
          score < source->covered->scores.of + MEASURES; score++)
         json_array_append_new(
             scores, json_pack("[I,I]", (json_int_t)score->covered, (json_int_t)score->total));
-    json_object_set_new(value, "name", value_of_text(source->covered->name));
-    json_object_set_new(value, "scores", scores);
-    return value;
+    json_object_set_new(object, "name", value_of_text(source->covered->name));
+    json_object_set_new(object, "scores", scores);
+    return object;
 }
 
 void page_put_sources(struct page_data *data, const struct model *model,

@@ -65,7 +65,6 @@ function keepFocus(section, address) {
 }
 
 async function showAddress() {
-    await load("page", "sources");
     const { tab: name, values } = currentAddress(), tab = TABS.get(name), address = addressOf(name, values);
     const section = document.getElementById(`view-${name}`);
     await load(...tab.needs);
@@ -83,12 +82,15 @@ async function showAddress() {
     if (!(address in memory.scrolls))
         reveal?.();
     remember();
+}
+
+function showInputs() {
     document.getElementById("inputs").textContent = data("page").inputs.join(" ");
     document.title = `arctally: ${data("page").inputs[0]}`;
 }
 
 /* Data may take a while to unpack, so each address waits for the one before. */
-let shown = Promise.resolve(), waiting = 0;
+let shown = load("page", "sources").then(showInputs), waiting = 0;
 
 function onAddress() {
     waiting++;

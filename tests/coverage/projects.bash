@@ -27,11 +27,23 @@ build_googletest() { # FLAG...
 
 # The binary utilities, which then look at one another.
 build_binutils() { # FLAG...
-    "$(binutils_sources)/configure" CC='arctally gcc' CFLAGS="-w --coverage $*" \
+    cp -al "$(binutils_sources)" source
+    mkdir build
+    cd build || return
+    ../source/configure CC='arctally gcc' CFLAGS="-w --coverage $*" \
         --disable-{nls,shared,werror,dependency-tracking,gprofng} --without-{zstd,debuginfod}
     make -j"${JOBS:-$(nproc)}" MAKEINFO=true all-binutils
     binutils/objdump -dxs binutils/size >/dev/null
     binutils/readelf -aw "$BUILD/bin/arctally" >/dev/null
     binutils/nm-new -C "$BUILD/bin/arctally-report" >/dev/null
     binutils/objcopy --strip-all binutils/size stripped
+}
+
+# Some of nlohmann json's own tests, whose code is nearly all templates.
+build_json() { # FLAG...
+    cp -al "$(debian_sources nlohmann-json3)" source
+    echo '#define TEST_DATA_DIRECTORY "."' >test_data.hpp
+    arctally g++ -std=c++17 -w --coverage "$@" -I. -Isource/include -Isource/tests/thirdparty/doctest \
+        source/tests/src/unit{,-algorithms,-capacity,-json_pointer,-modifiers}.cpp -o unit
+    ./unit
 }

@@ -123,6 +123,32 @@ test_a_spool_and_its_build_folder_count_once() {
     assert_lines "$ONCE" src/sign.c build/all.dpi
 }
 
+test_a_killed_test_counts_as_far_as_it_came() {
+    cat >stuck.c <<'END'
+#include <fcntl.h>
+volatile int ready, turns, after;
+static void commit(void) { after = 9; }
+int main(void)
+{
+    creat("started", 0600);
+    while (!ready)
+        turns++;
+    after = 1;
+    if (turns)
+        after = 2;
+    commit();
+    return 0;
+}
+END
+    arctally gcc --coverage stuck.c -o stuck
+    ARCTALLY_DIR=spool ./stuck &
+    until [[ -e started ]]; do sleep 0.05; done
+    sleep 0.2
+    kill -KILL $!
+    assert_status 137 wait $!
+    assert_answer '4 6 7 8' '.files[].lines[] | select(.count > 0).line' coverage spool
+}
+
 test_a_coverage_build_gets_no_warning_about_pgo() {
     start_checkout
     build_project

@@ -132,9 +132,11 @@ class Browser:
 
     def in_sight(self, selector):
         """The texts of the matches that are wholly in the window."""
-        return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})].filter(node => {{
+        return self.evaluate(f"""[...document.querySelectorAll({json.dumps(selector)})]
+        .filter(node => {{
             const box = node.getBoundingClientRect();
-            return box.width && box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+            return box.width && box.top >= 0 && box.bottom <= innerHeight &&
+                   box.right <= innerWidth;
         }}).map(node => node.textContent)""")
 
     def click(self, selector, text=""):

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Names that are mostly template arguments, and a long function whose hot line comes late. */
-template <typename...> struct a_policy_with_a_rather_long_name {};
+template <typename...> struct a_policy_with_a_rather_long_name {
+};
 using inner = a_policy_with_a_rather_long_name<int, long, void (*)(char)>;
 using policy = a_policy_with_a_rather_long_name<inner, inner, inner>;
 
-namespace parsing {
+namespace parsing
+{
 template <typename options> struct lexer {
     long position = 0;
 
