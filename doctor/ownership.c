@@ -69,10 +69,15 @@ static enum owner judge(struct known_module *known, const struct contents *dyn)
             changed += is_stock || profile_newest(&known->build, object);
     }
     const char *ran_as = dyn->rows->identity.module;
-    /* A killed run has no record of the objects from stock GCC. */
-    size_t wanted = module_count(known->module, BY_ARCTALLY);
+    /* A killed run has no record of the objects from stock GCC, and a compacted file none of
+     * those that were edited since. */
+    size_t wanted = dyn->rows->members.size ? 1 : module_count(known->module, BY_ARCTALLY);
     bool has_same_paths = same + changed == dyn->object_count && dyn->object_count >= wanted;
-    if (strcmp(ran_as, known->real_path) != 0 && !(has_same_paths && may_be_copy(known, ran_as)))
+    /* The name is as it was typed, so a relative one may have meant another file. */
+    char *here = same + changed ? realpath(ran_as, NULL) : NULL;
+    bool has_same_name = here && strcmp(here, known->real_path) == 0;
+    free(here);
+    if (!has_same_name && !(has_same_paths && may_be_copy(known, ran_as)))
         return OWNER_ANOTHER_PROGRAM;
     return same == dyn->object_count && same >= wanted ? OWNER_THIS_BUILD : OWNER_ANOTHER_BUILD;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
+#include "merge/compact.h"
 #include "merging/command_line.h"
 #include "merging/inplace.h"
 #include "merging/output.h"
@@ -8,6 +9,7 @@
 
 static const char EXAMPLES[] = "  arctally-merge spool\n"
                                "  arctally-merge --portable -o app.dpi .\n"
+                               "  arctally-merge --compact spool\n"
                                "  arctally-merge --skip-corrupt -o all.dpi spool old.dpi\n";
 
 static int merge_to_output(const struct options *options)
@@ -21,6 +23,8 @@ static int merge_to_output(const struct options *options)
 
 static int merge(const struct options *options)
 {
+    if (options->compact)
+        return compact(options);
     warn_of_scattered_spools(&options->operands);
     if (options->portable)
         return portable_merge(options);

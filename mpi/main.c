@@ -93,6 +93,8 @@ static int merge(struct world world, int argc, char **argv)
 {
     struct options options = {.examples = EXAMPLES};
     int status = parse_everywhere(world, &options, argc, argv);
+    if (status == OPTIONS_GO_ON && options.compact)
+        status = world.rank ? STATUS_USAGE : diag_usage("to compact a spool, use arctally-merge");
     if (status == OPTIONS_GO_ON) {
         if (options.output && !options.policy.threads)
             options.policy.threads = 1;

@@ -58,19 +58,16 @@ bool output_open(struct output *output, const char *path)
         output->out = fopen(path, "we");
         return is_fine(output, output->out ? 0 : errno);
     }
-    int error = draft_begin(&output->draft, path);
-    output->out = output->draft.out;
-    if (error)
-        draft_end(&output->draft);
-    return is_fine(output, error);
+    memory_file_open(&output->file);
+    output->out = output->file.out;
+    return true;
 }
 
 bool output_close(struct output *output)
 {
     int error = 0;
-    if (output->draft.out) {
-        error = draft_commit(&output->draft);
-        draft_end(&output->draft);
+    if (output->file.out) {
+        error = memory_file_save(&output->file, output->path);
     } else if (output->path) {
         bool has_failed = ferror(output->out);
         if (fclose(output->out) != 0 || has_failed)

@@ -3,7 +3,7 @@
 #ifndef ARCTALLY_REPORT_OUTPUT_H
 #define ARCTALLY_REPORT_OUTPUT_H
 
-#include "cli/draft.h"
+#include "cli/save.h"
 #include "cli/words.h"
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@
 struct output {
     FILE *out;
     const char *path;
-    struct draft draft;
+    struct memory_file file; /* Unless the path is a pipe or a device. */
 };
 
 /* Each is false after a message. A null path stands for stdout, which main checks. */

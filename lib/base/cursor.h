@@ -16,6 +16,12 @@ struct span {
     size_t size;
 };
 
+/* Bits past the end are 0. */
+static inline bool span_has_bit(struct span bits, size_t number)
+{
+    return number / 8 < bits.size && bits.bytes[number / 8] >> number % 8 & 1;
+}
+
 struct cursor {
     const uint8_t *origin; /* Offsets count from here. */
     const uint8_t *next, *end;

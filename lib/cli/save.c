@@ -1,20 +1,30 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/save.h"
 
-#include "cli/draft.h"
+#include "base/system.h"
 #include "cli/memory.h"
+#include "store/path.h"
+#include "store/replace.h"
 
 #include <stdlib.h>
 
 int save_file(const char *path, struct span contents)
 {
-    struct draft draft = {0};
-    int error = draft_begin(&draft, path);
-    if (!error) {
-        fwrite(contents.bytes, 1, contents.size, draft.out);
-        error = draft_commit(&draft);
-    }
-    draft_end(&draft);
+    enum { RANDOM_DIGITS = 8 };
+    struct scratch scratch = heap_scratch();
+    char *target = realpath(path, NULL);
+    struct replacement file = {.path = target ? target : path,
+                               .scratch = &scratch,
+                               .durable = true,
+                               .is_unlocked = true,
+                               .fd = -1};
+    file.own_temporary = PATH_JOIN(&scratch, file.path, ".",
+                                   path_hex(&scratch, system_random(), RANDOM_DIGITS), ".tmp");
+    if (target)
+        stat(target, &file.status);
+    int error = replace_commit(&file, contents);
+    free(target);
+    scratch_release(&scratch);
     return error;
 }
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "delivery/apply.h"
 
-#include "base/system.h"
 #include "cli/memory.h"
 #include "counts/packed.h"
 #include "delivery/receipts_writer.h"
+#include "leftover/gcda_add.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,7 +143,7 @@ static struct writer other_entries(const struct plan *plan, const struct gcda_fi
 {
     struct writer entries = {.scratch = file->replacement.scratch};
     if (!plan->keeps_stored) {
-        trailer_add_number(&entries, TRAILER_EPOCH, system_random());
+        trailer_add_number(&entries, TRAILER_EPOCH, gcda_new_epoch());
         return entries;
     }
     struct cursor cursor = cursor_over(file->gcda.trailer.entries);

@@ -14,9 +14,6 @@
 #include <string.h>
 #include <time.h>
 
-/* No process takes this long to write a file. */
-enum { OLD_TEMPORARY_SECONDS = 10 * 60 };
-
 struct gatherer {
     struct gathering *gathering;
     struct released_receipts released;
@@ -37,7 +34,7 @@ static bool is_input(void *context, const struct walk_entry *entry)
     pthread_mutex_lock(&gatherer->lock);
     if (!name_ends_with(path, DYN_TEMPORARY_SUFFIX))
         gatherer->gathering->found_build_files = true;
-    else if (lstat(path, &status) == 0 && time(NULL) - status.st_mtime > OLD_TEMPORARY_SECONDS)
+    else if (lstat(path, &status) == 0 && time(NULL) - status.st_mtime > DYN_TEMPORARY_SECONDS)
         words_add(&gatherer->gathering->old_temporaries, path);
     pthread_mutex_unlock(&gatherer->lock);
     return false;

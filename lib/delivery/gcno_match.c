@@ -73,9 +73,12 @@ bool gcno_matches(struct gcno_summary *gcno, const struct object *object)
     return gcno->file.size != 0;
 }
 
-bool gcno_outdates(struct gcno_summary *gcno, const struct object *object)
+const struct object *gcno_newer_of(struct gcno_summary *gcno, const struct object *newest,
+                                   const struct object *other)
 {
-    return gcno->compiled > object->compiled && !gcno_matches(gcno, object) && gcno->file.size;
+    bool is_outdated =
+        gcno->compiled > other->compiled && !gcno_matches(gcno, other) && gcno->file.size;
+    return !is_outdated && (!newest || object_is_newer(other, newest)) ? other : newest;
 }
 
 void gcno_summary_free(struct gcno_summary *gcno)

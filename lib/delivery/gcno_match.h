@@ -24,8 +24,10 @@ struct gcno_summary gcno_summary_read(const char *gcno_path, struct scratch *scr
  * their .gcda has the stamp of the .gcno. */
 bool gcno_matches(struct gcno_summary *gcno, const struct object *object);
 
-/* Whether it shows that the object's source was changed and compiled again. */
-bool gcno_outdates(struct gcno_summary *gcno, const struct object *object);
+/* The newer build of the two. `other` is passed over if the .gcno shows that its source was changed
+ * and compiled again. `newest` may be null, and so may the result. */
+const struct object *gcno_newer_of(struct gcno_summary *gcno, const struct object *newest,
+                                   const struct object *other);
 
 void gcno_summary_free(struct gcno_summary *gcno);
 

@@ -3,6 +3,7 @@
 
 #include "cli/memory.h"
 #include "counts/packed.h"
+#include "delivery/foreign_runs.h"
 #include "delivery/gcno_match.h"
 #include "delivery/receipts_writer.h"
 
@@ -18,13 +19,6 @@ struct planner {
     struct span *left_out; /* Likewise. */
 };
 
-static const struct object *newer_of(const struct object *newest, const struct object *other,
-                                     struct gcno_summary *gcno)
-{
-    return !gcno_outdates(gcno, other) && (!newest || object_is_newer(other, newest)) ? other
-                                                                                      : newest;
-}
-
 /* The current build is the newest that the .gcno does not outdate. Returns whether any input has
  * it. */
 static bool find_current_build(struct planner *planner, struct gcno_summary *gcno)
@@ -32,9 +26,9 @@ static bool find_current_build(struct planner *planner, struct gcno_summary *gcn
     const struct target *target = planner->target;
     const struct gcda_file *file = planner->file;
     struct plan *plan = planner->plan;
-    const struct object *newest = file->is_whole ? newer_of(NULL, &file->stored, gcno) : NULL;
+    const struct object *newest = file->is_whole ? gcno_newer_of(gcno, NULL, &file->stored) : NULL;
     for (size_t i = 0; i < target->build_count; i++)
-        newest = newer_of(newest, &target->builds[i], gcno);
+        newest = gcno_newer_of(gcno, newest, &target->builds[i]);
 
     bool is_offered = false;
     for (size_t i = 0; i < target->build_count; i++) {
@@ -196,42 +190,6 @@ static bool list_released_receipts(struct planner *planner)
     return true;
 }
 
-static size_t count_matches(const struct index *index, uint64_t hash)
-{
-    size_t count = 0;
-    for (struct index_search search = index_search(index, hash); index_next(&search);)
-        count++;
-    return count;
-}
-
-/* A .dpi lists its runs once for all its objects, though a run of another program, or of an older
- * build, has no counts for this one. That shows when some input has the run and lacks the object.
- * Such runs are struck from the sets, as long as the rest account for the part's `runs`. */
-static void strike_foreign_runs(struct planner *planner)
-{
-    struct plan *plan = planner->plan;
-    struct index offered = {0};
-    for (const struct run_set *set = plan->sets; set < plan->sets + plan->count; set++)
-        for (size_t i = 0; !set->is_delivered && i < set->runs.count; i++)
-            index_add(&offered, set->runs.items[i].id, 0);
-
-    for (size_t i = 0; i < plan->count; i++) {
-        struct run_list all = plan->sets[i].runs;
-        struct run_list kept = {SCRATCH_ARRAY(planner->scratch, struct run, all.count), 0};
-        int64_t processes = 0;
-        for (const struct run *run = all.items; run < all.items + all.count; run++) {
-            if (count_matches(&planner->staging->sources_by_run, run->id) >
-                count_matches(&offered, run->id))
-                continue;
-            kept.items[kept.count++] = *run;
-            processes = count_add(processes, run->processes);
-        }
-        if (kept.count && processes >= plan->parts[i].summary.runs)
-            plan->sets[i].runs = kept;
-    }
-    index_free(&offered);
-}
-
 static char *describe_tangle(const struct planner *planner, struct tangle tangle)
 {
     const struct plan *plan = planner->plan;
@@ -255,7 +213,11 @@ static bool choose_parts(struct planner *planner)
     struct tangle tangle;
     if (run_cover(plan->sets, plan->count, &tangle, planner->scratch))
         return true;
-    strike_foreign_runs(planner);
+    int64_t *processes = SCRATCH_ARRAY(planner->scratch, int64_t, plan->count);
+    for (size_t i = 0; i < plan->count; i++)
+        processes[i] = plan->parts[i].summary.runs;
+    strike_foreign_runs(plan->sets, processes, plan->count, &planner->staging->sources_by_run,
+                        planner->scratch);
     if (run_cover(plan->sets, plan->count, &tangle, planner->scratch))
         return true;
     plan->problem = describe_tangle(planner, tangle);
@@ -281,7 +243,8 @@ static void find_outcome(struct plan *plan, const struct gcda_file *file)
         if (set->has_news && set->is_chosen && !source->is_added)
             source->is_added = true;
     }
-    outcome->is_missing = outcome->gains_runs && !file->replacement.contents.size;
+    outcome->is_missing = outcome->gains_runs && (!file->replacement.contents.size ||
+                                                  (file->is_whole && !file->stored.summary.runs));
     outcome->is_replaced = outcome->gains_runs && file->is_whole && !plan->keeps_stored;
 }
 

@@ -27,7 +27,7 @@ struct plan {
         bool has_stale;  /* Some counts are of a build that is not the current one. */
         bool is_written; /* The file changes, if only in its stamp or its receipts. */
         bool gains_runs;
-        bool is_missing;  /* It gains runs, and does not exist yet. */
+        bool is_missing;  /* It gains runs, and had none. */
         bool is_replaced; /* It gains runs, and is of an older build. */
         bool is_damaged;
         bool is_restamped; /* It takes the stamp of a .gcno that was made again. */

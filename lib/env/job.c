@@ -11,8 +11,8 @@
  * starts inherits the scheduler's rank of the batch script; and Flux's, since it is often
  * started inside another scheduler's job. */
 static const char *const RANK_VARIABLES[] = {
-    "OMPI_COMM_WORLD_RANK", "PMI_RANK",     "PMIX_RANK",    "PALS_RANKID", "JSM_NAMESPACE_RANK",
-    "FLUX_TASK_RANK",       "SLURM_PROCID", "PBS_VNODENUM", NULL,
+    "OMPI_COMM_WORLD_RANK", "PMI_RANK",       "PMI_ID",       "PMIX_RANK",    "PALS_RANKID",
+    "JSM_NAMESPACE_RANK",   "FLUX_TASK_RANK", "SLURM_PROCID", "PBS_VNODENUM", NULL,
 };
 static const char *const JOB_VARIABLES[] = {
     "FLUX_JOB_ID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PMIX_NAMESPACE", NULL,

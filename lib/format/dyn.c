@@ -17,6 +17,8 @@ enum {
     SEGMENT_PARKING,
     SEGMENT_TABLES,
     SEGMENT_TARGETS,
+    SEGMENT_MEMBERS,
+    SEGMENT_ABSENT,
 };
 
 /* Stored as this machine stores it, as the counters in the cells are. */
@@ -111,6 +113,10 @@ static bool read_record(struct cursor *cursor, struct dyn_record *record, struct
             record->tables = cursor_blob(&segment.body);
         else if (segment.id == SEGMENT_TARGETS)
             record->targets = cursor_blob(&segment.body);
+        else if (segment.id == SEGMENT_MEMBERS)
+            record->members = cursor_blob(&segment.body);
+        else if (segment.id == SEGMENT_ABSENT)
+            record->absent = cursor_blob(&segment.body);
         cursor_join(cursor, &segment.body);
     }
     if (!record->identity.host || !record->tallies || (dyn && !dyn->cells.stride))
@@ -259,6 +265,8 @@ void dyn_write_record(struct writer *writer, const struct dyn_record *record,
         write_parking(writer, parking);
     write_blob_if_any(writer, SEGMENT_TABLES, record->tables);
     write_blob_if_any(writer, SEGMENT_TARGETS, record->targets);
+    write_blob_if_any(writer, SEGMENT_MEMBERS, record->members);
+    write_blob_if_any(writer, SEGMENT_ABSENT, record->absent);
     segment_write_end(writer);
 }
 

@@ -22,8 +22,9 @@
 /* Only a file with cells needs more than version 1. */
 enum { DYN_VERSION = 2 };
 
-/* Files in the making, which a killed process may leave. One that is minutes old can be removed. */
+/* Files in the making, which a killed process may leave. One that is so old can be removed. */
 #define DYN_TEMPORARY_SUFFIX ".dyn-tmp"
+enum { DYN_TEMPORARY_SECONDS = 10 * 60 };
 
 /* An object whose table the record holds: one from stock GCC. In version 1, also any object of a
  * file that stands in for .gcda files that could not be locked. */
@@ -44,6 +45,9 @@ struct dyn_record {
     struct span *tallies; /* Packed. */
     /* Only a leftover has these: see dyn_tables.h and dyn_targets.h. */
     struct span tables, targets;
+    /* Only a compacted file has these: the runs that went into it (profile/runs.h), and a bit for
+     * each of the manifest's objects that it has no runs of. */
+    struct span members, absent;
 };
 
 /* Where a process's threads count. Each cell ends in a mark that says if it starts with a shard. */

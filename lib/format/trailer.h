@@ -23,7 +23,7 @@ enum trailer_state {
  */
 enum trailer_tag {
     TRAILER_DELIVERY = 1, /* A merge of the first release was interrupted after this file. */
-    /* A random u64 that a file gets when it is made, and keeps. It tells the file from one that was
+    /* A unique u64 that a file gets when it is made, and keeps. It tells the file from one that was
      * made under the same name after it was deleted. */
     TRAILER_EPOCH = 2,
     TRAILER_RECEIPTS = 3, /* The runs that merges have added: see profile/receipts.h. */

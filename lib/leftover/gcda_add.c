@@ -13,13 +13,19 @@ struct update {
     struct replacement file;
 };
 
+uint64_t gcda_new_epoch(void)
+{
+    enum { RANDOM_BITS = 24 };
+    return (uint64_t)system_time() ^ system_random() >> (64 - RANDOM_BITS);
+}
+
 int gcda_commit(struct replacement *file, const struct table *table, const struct tally *tally,
                 struct gcda_summary summary, struct span entries)
 {
     struct writer with_epoch = {.scratch = file->scratch};
     if (!trailer_epoch(entries)) {
         writer_bytes(&with_epoch, entries.bytes, entries.size);
-        trailer_add_number(&with_epoch, TRAILER_EPOCH, system_random());
+        trailer_add_number(&with_epoch, TRAILER_EPOCH, gcda_new_epoch());
         entries = writer_span(&with_epoch);
     }
     struct writer writer = {.scratch = file->scratch, .big_endian = GCDA_NATIVE_BIG_ENDIAN};

@@ -43,6 +43,10 @@ struct addition {
 /* Returns 0 or an errno value, as replace.h does. */
 int gcda_add(struct gcda_adder *adder, struct addition *addition);
 
+/* The time in nanoseconds, with random low bits. So the least epoch in a tree of .gcda files stays
+ * the same while the tree gains files. */
+uint64_t gcda_new_epoch(void);
+
 /* Writes a whole .gcda in this machine's byte order, with an epoch if `entries` has none. */
 int gcda_commit(struct replacement *file, const struct table *table, const struct tally *tally,
                 struct gcda_summary summary, struct span entries);

@@ -30,6 +30,11 @@ static const char HELP[] =
     "      --exclude-functions=PATTERN,...\n"
     "      --exclude-files=PATTERN,...\n"
     "                          clear the counts of these functions, or of those in these sources\n"
+    "With --compact, each INPUT is a spool, which keeps its counts in fewer and smaller files:\n"
+    "      --compact           and drop the counts of objects that were compiled from other "
+    "sources\n"
+    "      --all-ended         take the files of other hosts too: no program is running there\n"
+    "      --drop-missing      also drop those of objects whose build folder is gone\n"
     "As Intel's profmerge, which reads PROF_DIR or the current folder and writes pgopti.dpi "
     "there:\n"
     "  -prof_dir DIR  -prof_dpi FILE  -a FILE...  -src_old DIR -src_new DIR\n"
@@ -42,6 +47,9 @@ enum {
     OPTION_DRY_RUN = POLICY_END,
     OPTION_JSON,
     OPTION_PORTABLE,
+    OPTION_COMPACT,
+    OPTION_ALL_ENDED,
+    OPTION_DROP_MISSING,
     OPTION_VERSION,
     OPTION_EXCLUDE_FUNCTIONS,
     OPTION_EXCLUDE_FILES,
@@ -60,6 +68,9 @@ static const struct option OPTIONS[] = {
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
     {"json", no_argument, NULL, OPTION_JSON},
     {"portable", no_argument, NULL, OPTION_PORTABLE},
+    {"compact", no_argument, NULL, OPTION_COMPACT},
+    {"all-ended", no_argument, NULL, OPTION_ALL_ENDED},
+    {"drop-missing", no_argument, NULL, OPTION_DROP_MISSING},
     {"quiet", no_argument, NULL, 'q'},
     {"verbose", no_argument, NULL, 'v'},
     {"help", no_argument, NULL, 'h'},
@@ -151,6 +162,9 @@ static int parse_option(struct parser *parser, int option, char **argv)
     options->dry_run |= option == OPTION_DRY_RUN;
     options->json |= option == OPTION_JSON;
     options->portable |= option == OPTION_PORTABLE;
+    options->compact |= option == OPTION_COMPACT;
+    options->all_ended |= option == OPTION_ALL_ENDED;
+    options->drop_missing |= option == OPTION_DROP_MISSING;
     options->quiet |= option == 'q';
     options->verbose |= option == 'v';
     return optarg ? parse_value(parser, option, optarg) : OPTIONS_GO_ON;
@@ -184,6 +198,12 @@ static int check_together(const struct parser *parser)
         return diag_usage("--portable needs -o, with a name that ends in " DPI_SUFFIX);
     if (options->portable && options->dump)
         return diag_usage("-dump and --portable exclude each other; use arctally-dump afterwards");
+    const struct selection *selection = &options->policy.selection;
+    if (options->compact && (options->output || selection->labels.count || selection->hosts.count ||
+                             selection->jobs.count || selection->rank_count))
+        return diag_usage("--compact takes whole spools, and no -o");
+    if (!options->compact && (options->all_ended || options->drop_missing))
+        return diag_usage("--all-ended and --drop-missing need --compact");
     if (options->dump && options->json)
         return diag_usage("-dump and --json exclude each other");
     if (!options->output &&

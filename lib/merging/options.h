@@ -13,6 +13,7 @@ struct options {
     struct operands operands;
     char *output; /* Null for a merge in place. */
     bool output_is_dpi, portable;
+    bool compact, all_ended, drop_missing;
 
     struct exclusion exclusion;
     struct ratio scale; /* A denominator of 0 means none. */

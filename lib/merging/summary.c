@@ -5,13 +5,11 @@
 
 #include <stdlib.h>
 
-enum { SCHEMA_VERSION = 1 };
-
 static void print_json(const struct options *options, const struct summary *summary)
 {
     struct json json = {.out = stdout};
     json_open_object(&json, NULL);
-    json_put_number(&json, "schema", SCHEMA_VERSION);
+    json_put_number(&json, "schema", SUMMARY_SCHEMA);
     json_put_flag(&json, "done", summary->done);
     json_put_flag(&json, "dry_run", options->dry_run);
     json_put_text(&json, "output", options->output);

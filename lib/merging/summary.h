@@ -6,6 +6,8 @@
 #include "merging/options.h"
 #include "profile/input_stats.h"
 
+enum { SUMMARY_SCHEMA = 1 }; /* The version of the JSON. */
+
 struct summary {
     const struct input_stats *stats;
     bool done;

@@ -4,6 +4,7 @@
 #define ARCTALLY_PROFILE_CONTENTS_H
 
 #include "cli/input.h"
+#include "format/dyn.h"
 #include "profile/object.h"
 #include "profile/row.h"
 
@@ -11,6 +12,7 @@ struct contents {
     struct input input;
     uint64_t id;      /* A .dyn's own, the checksum of a .dpi, or 0. */
     struct gcda gcda; /* Of a .gcda. */
+    struct dyn dyn;   /* Of a .dyn. */
     bool is_leftover; /* Then the counts are the whole run's, delivered or not. */
 
     /* Those of a .dyn or .dpi are packed, and their paths are as stored: see rename.h. */

@@ -99,14 +99,13 @@ static int path_order(const void *a, const void *b)
     return strcmp(((const struct skipped *)a)->path, ((const struct skipped *)b)->path);
 }
 
-static void report_stale(struct words *stale)
+void input_stats_name_stale(struct input_stats *stats, const char *text)
 {
     enum { MOST_NAMED = 20 };
+    struct words *stale = &stats->stale;
     words_sort(stale);
     for (size_t i = 0; i < stale->count && i < MOST_NAMED; i++)
-        diag_warning(
-            "%s: stale counts were left out: its source has changed since some of the runs",
-            stale->items[i]);
+        diag_warning("%s: %s", stale->items[i], text);
     if (stale->count > MOST_NAMED)
         diag_warning("and so for %zu more objects, which arctally-merge --json lists",
                      stale->count - MOST_NAMED);
@@ -125,7 +124,8 @@ bool input_stats_report(struct input_stats *stats, const struct policy *policy)
             diag_error("%s", message);
         free(message);
     }
-    report_stale(&stats->stale);
+    input_stats_name_stale(
+        stats, "stale counts were left out: its source has changed since some of the runs");
     bool acceptable = input_stats_is_acceptable(stats, policy);
     if (acceptable)
         warn_of_doubts(stats, policy);
@@ -155,6 +155,14 @@ char *input_stats_describe(const struct input_stats *stats, const char *verb)
     return text;
 }
 
+void input_stats_put_stale(struct json *json, const struct input_stats *stats)
+{
+    json_open_array(json, "stale_objects");
+    for (size_t i = 0; i < stats->stale.count; i++)
+        json_put_text(json, NULL, stats->stale.items[i]);
+    json_close(json);
+}
+
 void input_stats_put_json(struct json *json, const struct input_stats *stats)
 {
     static const char *const keys[FATES] = {
@@ -164,10 +172,7 @@ void input_stats_put_json(struct json *json, const struct input_stats *stats)
     };
     for (enum fate fate = 0; fate < FATES; fate++)
         json_put_number(json, keys[fate], (int64_t)stats->files[fate]);
-    json_open_array(json, "stale_objects");
-    for (size_t i = 0; i < stats->stale.count; i++)
-        json_put_text(json, NULL, stats->stale.items[i]);
-    json_close(json);
+    input_stats_put_stale(json, stats);
     json_open_array(json, "skipped_files");
     for (size_t i = 0; i < stats->files[FATE_SKIPPED]; i++) {
         json_open_object(json, NULL);

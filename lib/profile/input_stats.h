@@ -44,6 +44,9 @@ void input_stats_add(struct input_stats *stats, struct input_stats *from);
 /* Whether there is a usable input, no tangle, and no more skipped files than the policy allows. */
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy);
 
+/* Warns of each stale object, with this text. */
+void input_stats_name_stale(struct input_stats *stats, const char *text);
+
 /* Names each skipped file and the stale objects, and gives the reason if the inputs are not
  * acceptable. Returns whether they are. */
 bool input_stats_report(struct input_stats *stats, const struct policy *policy);
@@ -51,7 +54,8 @@ bool input_stats_report(struct input_stats *stats, const struct policy *policy);
 /* "merged 3 files, skipped 1", and any other fates. Malloc'ed. */
 char *input_stats_describe(const struct input_stats *stats, const char *verb);
 
-/* As members of an open object. */
+/* As members of an open object. The first writes only the stale objects. */
+void input_stats_put_stale(struct json *json, const struct input_stats *stats);
 void input_stats_put_json(struct json *json, const struct input_stats *stats);
 
 void input_stats_free(struct input_stats *stats);

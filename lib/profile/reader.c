@@ -74,8 +74,10 @@ static bool list_objects(struct reader *reader, const struct dyn_counts *counts,
     contents->objects = SCRATCH_ARRAY(&reader->scratch, struct object, counts->object_count);
     for (size_t i = 0; i < counts->object_count; i++) {
         const struct dyn_object *stored = &counts->objects[i];
-        struct object *object = &contents->objects[i];
+        struct object *object = &contents->objects[contents->object_count];
         if (build && i < build->manifest.object_count) {
+            if (span_has_bit(contents->dyn.finished.absent, i))
+                continue;
             *object = build->objects[i];
             object_set_seen(object, seen);
         } else if (object_knows_compiler(stored->table)) {
@@ -101,7 +103,9 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
         return fault_of_cursor(fault, &cursor);
     }
     contents->id = dyn.id;
-    set_row(reader, contents, (struct row){dyn.id, dyn.identity, .sealed = dyn.sealed});
+    contents->dyn = dyn;
+    set_row(reader, contents,
+            (struct row){dyn.id, dyn.identity, dyn.sealed, .members = dyn.finished.members});
 
     const struct build *build = NULL;
     struct manifest own_manifest;
@@ -114,6 +118,8 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
     } else if (dyn.build) {
         build =
             builds_find(&reader->builds, contents->input.path, dyn.build, &reader->scratch, fault);
+        /* A compaction may have removed both since the file was read. */
+        contents->input.is_missing = !build && access(contents->input.path, F_OK) != 0;
         if (!build)
             return false;
         manifest = &build->manifest;

@@ -155,7 +155,7 @@ static struct object without_functions(const struct object *build, struct span l
         SCRATCH_ARRAY(scratch, struct table_function, build->table.function_count);
     for (struct table_walk walk = table_walk(&build->table); table_next(&walk);) {
         uint32_t number = walk.function.number;
-        if (number / 8 >= left_out.size || !(left_out.bytes[number / 8] >> number % 8 & 1))
+        if (!span_has_bit(left_out, number))
             functions[number] = walk.function;
     }
     struct writer writer = {.scratch = scratch};

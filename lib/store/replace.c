@@ -192,8 +192,9 @@ static int publish(const struct replacement *file, const char *temporary, struct
     int error = tell(file, REPLACE_WILL_RENAME, contents);
     if (error)
         return error;
-    error = file->fd >= 0 ? file_supersede(temporary, file->path)
-                          : publish_first(temporary, file->path);
+    error = file->is_unlocked ? file_rename(temporary, file->path)
+            : file->fd >= 0   ? file_supersede(temporary, file->path)
+                              : publish_first(temporary, file->path);
     if (error)
         tell(file, REPLACE_HAS_FAILED, contents);
     return error;
@@ -204,7 +205,7 @@ static int commit_by_rename(struct replacement *file, struct span contents)
     const char *shared = path_with(file, ".tmp"), *own = file->own_temporary;
     if (!shared)
         return ENOMEM;
-    if (own)
+    if (own && !file->is_unlocked)
         remove_dead_temporary(file, shared);
     struct stat status = {0};
     int fd =
@@ -212,7 +213,7 @@ static int commit_by_rename(struct replacement *file, struct span contents)
     if (fd < 0)
         return -fd;
 
-    if (file->fd >= 0)
+    if (file->fd >= 0 || (file->is_unlocked && file->status.st_mode))
         copy_access(fd, &status, &file->status);
     int error = file_write(fd, contents, 0);
     if (!error && (file->durable || !own))

@@ -45,6 +45,9 @@ struct replacement {
     /* A temporary file in the same folder whose name is the caller's alone, and so needs no lock.
      */
     const char *own_temporary;
+    /* The caller does without replace_begin and its lock, and has set `fd` to -1, `own_temporary`,
+     * and `status` if there is an old file. The last to commit wins. */
+    bool is_unlocked;
     /* An error from a WILL step stops the commit. */
     int (*observe)(void *observer, enum replace_step step, struct span contents);
     void *observer;

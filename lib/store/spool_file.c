@@ -108,10 +108,16 @@ int spool_publish(const char *path, struct span contents, struct scratch *scratc
     return publish(PATH_JOIN(scratch, stem, DYN_TEMPORARY_SUFFIX), path, contents, file_supersede);
 }
 
-int spool_publish_shared(const char *path, uint64_t token, struct span contents,
+static int move_unless_there(const char *from, const char *to)
+{
+    int error = file_rename_new(from, to);
+    return error == EEXIST ? file_remove(from) : error == ENOTSUP ? file_rename(from, to) : error;
+}
+
+int spool_publish_shared(const char *path, uint64_t token, struct span contents, bool replaces,
                          struct scratch *scratch)
 {
     const char *temporary =
         PATH_JOIN(scratch, path, "-", path_hex(scratch, token, DIGITS), DYN_TEMPORARY_SUFFIX);
-    return publish(temporary, path, contents, file_rename);
+    return publish(temporary, path, contents, replaces ? file_rename : move_unless_there);
 }

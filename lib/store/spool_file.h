@@ -43,8 +43,9 @@ int spool_release(const struct spool_names *names, bool parked);
 /* Gives a .dyn name that is ours alone these contents, all at once, whether it exists or not. */
 int spool_publish(const char *path, struct span contents, struct scratch *scratch);
 
-/* The same for a name under which others may be publishing the same contents. */
-int spool_publish_shared(const char *path, uint64_t token, struct span contents,
+/* The same for a name under which others may be publishing the same contents. The first
+ * one's file stays, unless `replaces` is set. */
+int spool_publish_shared(const char *path, uint64_t token, struct span contents, bool replaces,
                          struct scratch *scratch);
 
 #endif

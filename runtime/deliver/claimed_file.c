@@ -10,9 +10,11 @@
 
 #include <fcntl.h>
 
-static bool has_manifest(const char *path, uint64_t build)
+/* Also fills in `copy`, as struct claimed_file has it, or 0 if there is no file. */
+static bool has_manifest(const char *path, uint64_t build, uint64_t *copy)
 {
     int fd = file_open(path, O_RDONLY);
+    *copy = 0;
     if (fd < 0)
         return false;
     struct stat status = {0};
@@ -20,11 +22,14 @@ static bool has_manifest(const char *path, uint64_t build)
     bool is_whole =
         !file_status(fd, &status) && !file_read_at(fd, header, sizeof header, 0) &&
         manifest_is_whole((struct span){header, sizeof header}, build, (uint64_t)status.st_size);
+    *copy =
+        status.st_ino ^ ((uint64_t)status.st_ctim.tv_sec << 32 | (uint64_t)status.st_ctim.tv_nsec);
     file_close(fd);
     return is_whole;
 }
 
-static int write_manifest(const char *path, uint64_t build, struct scratch *scratch)
+static int write_manifest(const char *path, uint64_t build, bool is_damaged,
+                          struct scratch *scratch)
 {
     struct manifest manifest;
     if (!module_manifest(&manifest, scratch))
@@ -32,20 +37,21 @@ static int write_manifest(const char *path, uint64_t build, struct scratch *scra
     manifest.id = build;
     struct writer writer = {.scratch = scratch};
     manifest_write(&writer, &manifest);
-    return writer.failed
-               ? ENOMEM
-               : spool_publish_shared(path, system_random(), writer_span(&writer), scratch);
+    return writer.failed ? ENOMEM
+                         : spool_publish_shared(path, system_random(), writer_span(&writer),
+                                                is_damaged, scratch);
 }
 
-static int provide_manifest(const struct claimed_file *file)
+static int provide_manifest(struct claimed_file *file)
 {
     struct scratch_mark mark = scratch_mark(file->scratch);
     const char *path = spool_manifest_path(file->scratch, file->spool, file->run->build);
     int error = path ? 0 : ENOMEM;
-    if (path && !has_manifest(path, file->run->build)) {
+    if (path && !has_manifest(path, file->run->build, &file->copy)) {
         struct scratch scratch = {.source = &pages_source};
-        error = write_manifest(path, file->run->build, &scratch);
+        error = write_manifest(path, file->run->build, file->copy != 0, &scratch);
         scratch_release(&scratch);
+        has_manifest(path, file->run->build, &file->copy);
     }
     scratch_rewind(file->scratch, mark);
     return error;
@@ -58,6 +64,7 @@ static bool name_files(struct claimed_file *file)
     struct writer key = {.scratch = file->scratch};
     writer_varint(&key, DYN_VERSION);
     writer_u64(&key, file->run->build);
+    writer_u64(&key, file->copy);
     writer_string(&key, identity->host);
     writer_string(&key, identity->job);
     writer_string(&key, identity->label);

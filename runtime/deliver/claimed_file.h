@@ -14,6 +14,9 @@ struct claimed_file {
     const char *spool;
     struct scratch *scratch; /* Holds all that follows. */
 
+    /* Tells this spool from a copy of it, by its manifest's inode and time of change. If programs
+     * went on with the same file in both, no merge could tell what the two have in common. */
+    uint64_t copy;
     struct spool_names names;
     bool exists;   /* There is a file at names.held. */
     bool is_ready; /* What follows is set. */

@@ -232,12 +232,45 @@ test_overlap_is_untangled_or_refused() {
     assert_delivered 123
 }
 
-test_copies_that_grew_apart_are_refused() {
+# Each .dpi lists the runs of both programs, though each main.c has those of one.
+test_old_dpi_of_two_programs() {
+    arctally gcc --coverage -c "$DATA/merge/work.c"
+    arctally gcc --coverage "$DATA/merge/main.c" work.o -o app
+    arctally gcc --coverage "$DATA/merge/main.c" work.o -o other
+    train first 100
+    ARCTALLY_DIR=spool ./other 20
+    arctally-merge -o old.dpi spool
+    train first 3
+    arctally-merge spool
+    arctally-merge old.dpi
+    assert_calls 123 hot work.gcda
+    assert_calls 2 main app-main.gcda
+    assert_calls 1 main other-main.gcda
+}
+
+test_both_a_spool_and_its_copy_grow() {
     build_app
     train first 100
     cp -r spool copy
     train first 20
     SPOOL=copy train first 3
+    SPOOL=copy train first 4000
+    arctally-merge -o all.dpi spool copy
+    assert_hot_in 4123 all.dpi
+    arctally-merge spool
+    arctally-merge copy
+    assert_delivered 4123
+}
+
+# A file is put back from a backup by itself, so the next run cannot tell.
+test_files_that_grew_apart_are_refused() {
+    build_app
+    train first 100
+    cp "$(dyn_of first)" backup
+    train first 20
+    cp -r spool copy
+    cp backup "$(dyn_of first)"
+    train first 3
     assert_refused 1 'have grown apart' spool copy
     arctally-merge spool
     assert_refused 1 'grown in another way' copy

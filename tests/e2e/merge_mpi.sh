@@ -81,7 +81,8 @@ test_launcher_of_another_mpi() {
 # Started so, a process learns its rank from PMI_ID, and is not told how many there are.
 test_pmi_port() {
     build_app
-    fill_spool a 0 1
+    ARCTALLY_DIR=a mpiexec_mpich -pmi-port -n 2 ./app
+    assert_eq '0 1' "$(arctally-dump --json a | jq '.files[].inputs[].rank' | sort | xargs)" ranks
     fill_spool b 2 2
     mpiexec_mpich -pmi-port -n 1 "$MERGE" -o out.dpi a : -n 1 "$MERGE" -o out.dpi b
     mpiexec_mpich -pmi-port -n 1 "$MERGE" out.dpi
@@ -164,8 +165,8 @@ test_old_builds_and_copies_on_other_ranks() {
     build_app -O0 -fno-profile-values
     fill_spool old/spool 0 2
     build_app
-    fill_spool copy/spool 0 3
-    cp -r copy new
+    fill_spool new/spool 0 3
+    cp -r new copy
     fill_spool new/spool 2 5
     mkdir sum
     arctally-merge -q -o sum/spool/all.dpi copy/spool

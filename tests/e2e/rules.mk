@@ -7,3 +7,11 @@ test-programs: other-platforms
 other-platforms: other-plugin
 	@$(MAKE) --no-print-directory --silent TARGET_GCC=musl-gcc PLUGIN_OBJ='$(PLUGIN_OBJ)'
 	@$(MAKE) --no-print-directory --silent TARGET_GCC=aarch64-linux-gnu-gcc CXXFLAGS=-O0
+
+SEEDS ?= 100 499
+
+.PHONY: check-merge-model
+check-merge-model: all ## Play the merge against its model, for SEEDS='FIRST LAST'
+	rm -rf $(BUILD)/tests/merge-model && mkdir -p $(BUILD)/tests/merge-model
+	cd $(BUILD)/tests/merge-model && seq $(SEEDS) | PATH='$(abspath $(BUILD))/bin':$$PATH \
+		xargs -n 20 -P "$$(nproc)" '$(CURDIR)/tests/harness/merge_model.py' 150

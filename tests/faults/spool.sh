@@ -274,7 +274,7 @@ test_metadata_calls_are_fixed() {
     for objects in 0 12; do
         rm -rf spool
         build_job "$objects"
-        assert_eq 'first 22, again 11' "first $(calls_by_name), again $(calls_by_name)"
+        assert_eq 'first 23, again 11' "first $(calls_by_name), again $(calls_by_name)"
         assert_lacks trace 'getdents|F_(OFD_)?SETLK|flock'
         for _ in {1..8}; do ./job work; done
         assert_eq 6 "$(calls_by_name)" 'calls with a parked file'
