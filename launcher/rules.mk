@@ -28,13 +28,15 @@ $(TARGET_DIR)/runtime.libs:
 # The runtime that libtool's objects carry: see plugin/embed.h. Our collect2 discards the first
 # group, and takes an archive's core by __arctally_start, which a discarded copy must not have named.
 # The second group is the same for every kind of output, so any link may keep it.
-runtime: $(TARGET_DIR)/embedded.s $(TARGET_DIR)/first.o
-$(TARGET_DIR)/embedded.s: launcher/embed launcher/embed.awk $(TARGET_DIR)/libarctally-shared.a
-	$(call target_tool,objcopy) --localize-symbol=__arctally_start $(RUNTIME_OBJ)/arctally-shared.o \
-		$(RUNTIME_OBJ)/embedded.o
+runtime: $(TARGET_DIR)/embedded.s $(TARGET_DIR)/first.o $(TARGET_DIR)/private.o
+$(TARGET_DIR)/embedded.s: launcher/embed launcher/embed.awk $(TARGET_DIR)/libarctally-shared.a \
+	$(TARGET_DIR)/private.o
+	$(call target_tool,ld) -r $(RUNTIME_OBJ)/arctally-shared.o $(TARGET_DIR)/private.o \
+		-o $(RUNTIME_OBJ)/embedded.o
+	$(call target_tool,objcopy) --localize-symbol=__arctally_start $(RUNTIME_OBJ)/embedded.o
 	launcher/embed $(call target_tool,ld) __arctally_runtime=$(RUNTIME_OBJ)/embedded.o \
 		__arctally_calls=$(RUNTIME_OBJ)/gcov-calls.o >$@
 
-$(TARGET_DIR)/first.o: launcher/link/first.s
+$(TARGET_DIR)/first.o $(TARGET_DIR)/private.o: $(TARGET_DIR)/%.o: launcher/link/%.s
 	@mkdir -p $(@D)
 	$(TARGET_GCC) -c $< -o $@

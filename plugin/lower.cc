@@ -3,6 +3,7 @@
 
 #include "plugin/emit.h"
 #include "plugin/fibers.h"
+#include "plugin/gs_writes.h"
 #include "plugin/handover.h"
 #include "plugin/markers.h"
 #include "plugin/trees.h"
@@ -208,6 +209,8 @@ void lower_function(function *fun, const chord_updates &chords, bool avoid_gs)
         gimple_call_set_chain(call, emit->shard());
         update_stmt(call);
     }
+    if (has_x86_64_assembly())
+        announce_gs_writes(fun);
     mark_virtual_operands_for_renaming(fun);
 }
 

@@ -181,6 +181,15 @@ static void add_archives(struct arglist *result, const struct link_line *line, c
     arglist_add(result, "--pop-state");
 }
 
+/* As with `-u __gcov_dump`, which is how a library that has libgcov is made to export it. */
+static bool asks_for_gcov_dump(const struct arglist *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (strstr(words->items[i], "__gcov_dump") || strstr(words->items[i], "__gcov_reset"))
+            return true;
+    return false;
+}
+
 /* The runtime goes after the program's inputs, so that their definitions win over its hooks, and
  * before libgcc, which has a __wrap_pthread_create of its own. */
 struct arglist link_line_with_runtime(const struct link_line *line, const char *folder)
@@ -191,6 +200,8 @@ struct arglist link_line_with_runtime(const struct link_line *line, const char *
     struct arglist result = {0};
     arglist_add_all(&result, LIST("-u", "__arctally_start"));
     arglist_add(&result, xasprintf("%s/first.o", folder));
+    if (line->kind == OUTPUT_LIBRARY && !asks_for_gcov_dump(&line->words))
+        arglist_add(&result, xasprintf("%s/private.o", folder));
     if (line->kind == OUTPUT_STATIC_PROGRAM)
         add_file_of_options(&result, folder, "static.wrap");
     add_words(&result, &line->words, 0, line->system_libraries);

@@ -30,6 +30,9 @@
 /* Added to a thread's offset, so that 0 can mean that it has none yet. */
 #define ABI_ATTACHED (UINT64_C(1) << 63)
 
+/* The system call that sets the base of %gs on x86-64. musl-gcc has no <asm/prctl.h>. */
+enum { ABI_ARCH_PRCTL = 158, ABI_SET_GS = 0x1001, ABI_GET_GS = 0x1004 };
+
 /* Each int32_t here is the distance from itself to what it names, so nothing needs relocating. */
 struct abi_object {
     uint64_t id; /* The checksum of the table. Layouts name objects by it. */

@@ -23,14 +23,12 @@ uintptr_t addressing_floor(void)
 
 #include <cpuid.h>
 
-enum { ARCH_SET_GS = 0x1001 }; /* From <asm/prctl.h>, which musl-gcc lacks. */
-
 /* Where thread_offset lies from the thread pointer, if that is the same in all threads. While it is
  * 0, compiled code reads the thread pointer itself, which looks like no shard, and calls `enter`.
  */
 intptr_t slot __asm__("__arctally_slot");
 
-/* What %gs holds, for x86_64.S. */
+/* What %gs holds, for x86_64.S; or 0, if only the kernel knows. */
 #ifndef ARCTALLY_SHARED
 __attribute__((tls_model("local-exec"))) __thread uint64_t gs_base __asm__("__arctally_gs");
 static bool uses_gs;
@@ -87,10 +85,29 @@ void addressing_bind(const uint64_t *counters)
     if (slot)
         *(uint64_t *)(thread_pointer() + (uintptr_t)slot) = offset + ABI_ATTACHED;
 #ifndef ARCTALLY_SHARED
-    if (uses_gs && SYSTEM(arch_prctl, ARCH_SET_GS, offset) == 0)
+    if (uses_gs && SYSTEM(arch_prctl, ABI_SET_GS, offset) == 0)
         gs_base = offset;
 #endif
 }
+
+#ifndef ARCTALLY_SHARED
+uint64_t addressing_base(void)
+{
+    uint64_t base = 0;
+    SYSTEM(arch_prctl, ABI_GET_GS, &base);
+    return base;
+}
+
+void addressing_set_base(uint64_t base)
+{
+    SYSTEM(arch_prctl, ABI_SET_GS, base);
+}
+
+void addressing_share_tls(void)
+{
+    gs_base = 0;
+}
+#endif
 
 #else
 
@@ -115,3 +132,14 @@ void *thread_call_preserving(void *(*function)(void *), void *argument)
 }
 
 #endif
+
+void *addressing_resolve(void *counter)
+{
+#if defined __x86_64__ && !defined ARCTALLY_SHARED
+    if (!gs_base && uses_gs &&
+        (uintptr_t)counter - (uintptr_t)module_counters() <
+            module_counter_words() * sizeof(uint64_t))
+        return (char *)counter + addressing_base();
+#endif
+    return counter;
+}

@@ -32,6 +32,17 @@ uintptr_t addressing_floor(void);
 /* Makes the calling thread count in the shard that starts here. */
 void addressing_bind(const uint64_t *counters);
 
+/* The base of %gs, for a module that counts through it. */
+uint64_t addressing_base(void);
+void addressing_set_base(uint64_t base);
+
+/* The calling thread's TLS is about to be shared with a thread that has another base. */
+void addressing_share_tls(void);
+
+/* Such threads hand the runtime an address in the counter section, where others hand it one in
+ * their shard. This returns the latter for either. */
+void *addressing_resolve(void *counter);
+
 /* Calls `function` with every vector and x87 register kept. Compiled code calls into the runtime
  * without saving them, so this stands between it and any code that may use them. */
 void *thread_call_preserving(void *(*function)(void *), void *argument)

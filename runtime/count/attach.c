@@ -19,6 +19,15 @@ uint64_t attach_from_code(void)
 
 #ifdef __x86_64__
 
+/* From x86_64.S: compiled code is about to set the base of %gs. */
+void announce_gs_write(void) __asm__("__arctally_announce_gs_write");
+void announce_gs_write(void)
+{
+    const struct registry *registry = own_shards->registry;
+    if (own_shards->is_started && registry->before_gs_write)
+        registry->before_gs_write();
+}
+
 static void *attach(void *shards)
 {
     return shard_attach(shards);

@@ -57,7 +57,7 @@ struct shard *shard_of_thread(const struct shards *shards)
     return shard;
 }
 
-static void file_under_this_thread(struct shards *shards, struct shard *shard)
+static void file_under(struct shards *shards, struct shard *shard, uintptr_t thread)
 {
     struct shard **link = &shards->by_thread[bucket_of(shard->thread_pointer)];
     while (shard->thread_pointer && *link != shard)
@@ -65,8 +65,8 @@ static void file_under_this_thread(struct shards *shards, struct shard *shard)
     if (shard->thread_pointer)
         __atomic_store_n(link, shard->next_in_bucket, __ATOMIC_RELEASE);
 
-    link = &shards->by_thread[bucket_of(thread_pointer())];
-    __atomic_store_n(&shard->thread_pointer, thread_pointer(), __ATOMIC_RELAXED);
+    link = &shards->by_thread[bucket_of(thread)];
+    __atomic_store_n(&shard->thread_pointer, thread, __ATOMIC_RELAXED);
     __atomic_store_n(&shard->next_in_bucket, *link, __ATOMIC_RELEASE);
     __atomic_store_n(link, shard, __ATOMIC_RELEASE);
 }
@@ -89,9 +89,10 @@ static struct shard *create(struct shards *shards)
 
 /* Asking the kernel needs no hook at a thread's end, where the program's code can always run last.
  */
-static bool has_ended(const struct shards *shards, pid_t owner)
+static bool has_ended(const struct shards *shards, const struct shard *shard)
 {
-    return owner && SYSTEM(tgkill, shards->process, owner, 0) == -ESRCH;
+    pid_t process = shard->owner_process ? shard->owner_process : shards->process;
+    return shard->owner && SYSTEM(tgkill, process, shard->owner, 0) == -ESRCH;
 }
 
 static struct shard *find_abandoned(struct shards *shards)
@@ -99,10 +100,19 @@ static struct shard *find_abandoned(struct shards *shards)
     for (unsigned probe = 0; probe < PROBES && probe <= shards->arena.pieces; probe++) {
         struct shard *shard = shards->next_probe ? shards->next_probe : shards_newest(shards);
         shards->next_probe = shard->next;
-        if (has_ended(shards, shard->owner))
+        if (has_ended(shards, shard))
             return shard;
     }
     return NULL;
+}
+
+static struct shard *take_unused(struct shards *shards, bool may_reuse)
+{
+    struct shard *shard = may_reuse ? find_abandoned(shards) : NULL;
+    if (!shard)
+        return create(shards);
+    shard->owner = shard->owner_process = 0;
+    return shard;
 }
 
 /* In a child that our fork handler has not seen, the lock's holder may be a thread that is gone. */
@@ -121,18 +131,33 @@ struct shard *shard_attach(struct shards *shards)
     /* A vfork child borrows its parent's thread, under an id that will soon be gone. */
     pid_t owner = shards->knows_owners && is_own_process ? (pid_t)SYSTEM(gettid) : 0;
     struct shard *shard = shard_of_thread(shards);
-    if (!shard) {
-        shard = owner ? find_abandoned(shards) : NULL;
-        shard = shard ? shard : create(shards);
-        if (shard)
-            file_under_this_thread(shards, shard);
-    }
+    if (!shard && (shard = take_unused(shards, owner != 0)))
+        file_under(shards, shard, thread_pointer());
     if (shard) {
         shard->owner = owner;
         addressing_bind(shard->counters);
     }
     lock_release(&shards->lock);
     return shard;
+}
+
+struct shard *shard_reserve(struct shards *shards)
+{
+    bool is_own_process = SYSTEM(getpid) == shards->process;
+    if (!__atomic_load_n(&shards->is_started, __ATOMIC_ACQUIRE) ||
+        !take_lock(shards, is_own_process))
+        return NULL;
+    struct shard *shard = take_unused(shards, is_own_process);
+    if (shard)
+        file_under(shards, shard, (uintptr_t)shard); /* No thread has that pointer. */
+    lock_release(&shards->lock);
+    return shard;
+}
+
+void shard_assign(struct shard *shard, pid_t process, pid_t thread)
+{
+    shard->owner_process = process;
+    __atomic_store_n(&shard->owner, thread, __ATOMIC_RELEASE);
 }
 
 void shards_start(struct shards *shards, const struct registry *registry,
@@ -151,7 +176,7 @@ void shards_start(struct shards *shards, const struct registry *registry,
 
 bool shard_is_busy(const struct shards *shards, const struct shard *shard)
 {
-    return shard->thread_pointer != thread_pointer() && !has_ended(shards, shard->owner);
+    return shard->thread_pointer != thread_pointer() && !has_ended(shards, shard);
 }
 
 static bool holds_counter(const struct shard *shard, const void *counter)
@@ -312,7 +337,7 @@ void shards_after_fork(struct shards *shards)
     own->thread_pointer = 0;
     own->at_flush = NULL;
     own->owner = shards->knows_owners ? (pid_t)SYSTEM(gettid) : 0;
-    file_under_this_thread(shards, own);
+    file_under(shards, own, thread_pointer());
     if (shard_detach(shards, own))
         return;
     if (own->memory == SHARD_PRIVATE)

@@ -36,7 +36,8 @@ struct shard {
     enum shard_memory memory;
     size_t reserved; /* Bytes of its memory that may be written. */
 
-    pid_t owner; /* A thread id, or 0 if that is not known. */
+    pid_t owner;         /* A thread id, or 0 if that is not known. */
+    pid_t owner_process; /* 0, unless `clone` made the owner. */
     uintptr_t thread_pointer;
     struct shard *next_in_bucket;
 
@@ -92,6 +93,11 @@ struct shard *shards_newest(struct shards *shards);
 /* Makes the calling thread count in a shard of its own. If memory has run out it returns null, and
  * the thread counts in a shard that another may be using. */
 struct shard *shard_attach(struct shards *shards);
+
+/* For a thread that cannot attach itself: returns a shard that no other will get, or null. Once the
+ * shard is assigned, it is free again when that thread has ended. */
+struct shard *shard_reserve(struct shards *shards);
+void shard_assign(struct shard *shard, pid_t process, pid_t thread);
 
 /* The calling thread's shard, or null. It uses general registers only. */
 struct shard *shard_of_thread(const struct shards *shards);

@@ -255,26 +255,32 @@ static void sample(struct abi_site *site, int64_t value, bool indirect)
     site->total += weight;
 }
 
+/* A site in the counter section has no table, so the others need no further test. */
+static struct abi_site *in_own_shard(struct abi_site *site)
+{
+    return site->table ? site : addressing_resolve(site);
+}
+
 #define ENTRY_POINT(name)                                                         \
     void name(struct abi_site *site, int64_t value) __asm__("__arctally_" #name); \
     void name(struct abi_site *site, int64_t value)
 
 ENTRY_POINT(topn_miss)
 {
-    record(site, value, false, 1);
+    record(in_own_shard(site), value, false, 1);
 }
 
 ENTRY_POINT(indirect_miss)
 {
-    record(site, value, true, 1);
+    record(in_own_shard(site), value, true, 1);
 }
 
 ENTRY_POINT(topn_sample)
 {
-    sample(site, value, false);
+    sample(in_own_shard(site), value, false);
 }
 
 ENTRY_POINT(indirect_sample)
 {
-    sample(site, value, true);
+    sample(in_own_shard(site), value, true);
 }

@@ -15,6 +15,9 @@
 
 #define RED_ZONE 128
 
+#define ARCH_PRCTL 158
+#define SET_GS 0x1001
+
 #define SITE_TOTAL 8
 #define SITE_TABLE 16
 #define TABLE_RUNNING 4
@@ -106,6 +109,27 @@
 
     stub_frame
     forward __arctally_enter_stub, __arctally_enter_slowly
+
+/* Before a system call, whose number is in %eax and whose first argument in %edi. This one changes
+ * only the flags. */
+    stub_frame
+    label __arctally_system_call_stub
+    cmp $ARCH_PRCTL, %eax
+    jne 1f
+    cmp $SET_GS, %edi
+    jne 1f
+    push %r10
+    push %r11
+    lea -RED_ZONE(%rsp), %rsp
+    .cfi_adjust_cfa_offset RED_ZONE + 16
+    lea __arctally_announce_gs_write(%rip), %r10
+    call call_c
+    pop %r11
+    pop %r10
+    .cfi_adjust_cfa_offset -RED_ZONE - 16
+1:  ret $RED_ZONE
+    .cfi_endproc
+    .size __arctally_system_call_stub, . - __arctally_system_call_stub
 
 /* %r11 = (*%r10)(%r11, %rax), for a function that uses general registers only. */
     .type call_c, @function

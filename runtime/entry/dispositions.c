@@ -13,6 +13,7 @@
 static struct lock lock;
 static uint64_t watched; /* The signals that may need cover. */
 static bool is_init;
+static unsigned uncoverings; /* Calls of dispositions_uncover_ignored that have not been undone. */
 
 /* Meaningful only while the kernel has our handler for the signal. */
 static struct machine_action wanted[LAST_SIGNAL + 1];
@@ -31,10 +32,10 @@ static bool needs_cover(int number, const struct machine_action *action)
     if (action->handler == SIG_IGN)
         return false;
     if (action->handler == SIG_DFL)
-        return !is_init || signals_is_fault(number);
+        return is_init ? signals_is_fault(number) : signals_is_fatal(number);
     /* Only a spool needs to know whether a handler has run: see registry_may_be_in_handler. */
     return number == SIGSEGV || number == SIGBUS || number == SIGABRT ||
-           (action->flags & SA_RESETHAND) || this_module.run.settings.spool;
+           (action->flags & (SA_RESETHAND | SA_ONSTACK)) || this_module.run.settings.spool;
 }
 
 /* The program's handler will run under ours, so ours takes its mask and its flags. */
@@ -43,7 +44,8 @@ static struct machine_action cover_for(int number, const struct machine_action *
     if (action->handler == SIG_DFL || action->handler == SIG_IGN)
         return machine_action_for(handle_signal, SA_ONSTACK | SA_RESTART);
 
-    int flags = (int)(action->flags & (SA_ONSTACK | SA_RESTART | SA_NODEFER));
+    int flags =
+        (int)(action->flags & (SA_ONSTACK | SA_RESTART | SA_NODEFER | SA_NOCLDSTOP | SA_NOCLDWAIT));
     if (number == SIGSEGV && !machine_under_valgrind())
         flags |= SA_ONSTACK;
     struct machine_action cover = machine_action_for(handle_signal, flags);
@@ -59,13 +61,9 @@ static void establish(int number, struct machine_action action)
     machine_set_action(number, &action, NULL);
 }
 
-static uint64_t fatal_signals(void)
+static uint64_t catchable_signals(void)
 {
-    static const int others[] = {SIGKILL, SIGSTOP, SIGCHLD, SIGCONT, SIGTSTP,
-                                 SIGTTIN, SIGTTOU, SIGURG,  SIGWINCH};
-    uint64_t signals = ~machine_signals_of_libc();
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        signals &= ~signal_bit(others[i]);
+    uint64_t signals = ~(machine_signals_of_libc() | signal_bit(SIGKILL) | signal_bit(SIGSTOP));
     if (machine_under_valgrind())
         signals &= ~signal_bit(LAST_SIGNAL);
     return signals;
@@ -77,7 +75,9 @@ static void cover_all(void)
     const struct machine_action usual = cover_for(0, &(struct machine_action){0});
     for (int number = 1; number <= LAST_SIGNAL; number++) {
         struct machine_action action;
-        if (!is_watched(number) || !machine_set_action(number, is_init ? NULL : &usual, &action))
+        bool is_due = signals_is_fatal(number) || number == this_module.run.settings.dump_signal;
+        if (!is_watched(number) || !is_due ||
+            !machine_set_action(number, is_init ? NULL : &usual, &action))
             continue;
         if (action.handler == handle_signal)
             establish(number, wanted[number]);
@@ -92,7 +92,7 @@ void dispositions_start(void)
 {
     lock_take(&lock);
     is_init = SYSTEM(getpid) == 1;
-    watched = this_module.run.settings.install_handlers ? fatal_signals() : 0;
+    watched = this_module.run.settings.install_handlers ? catchable_signals() : 0;
     if (this_module.run.settings.dump_signal)
         watched |= signal_bit(this_module.run.settings.dump_signal);
     cover_all();
@@ -104,6 +104,10 @@ void dispositions_start(void)
 void dispositions_after_fork(void)
 {
     lock = (struct lock){0};
+    if (uncoverings) {
+        uncoverings = 1;
+        dispositions_cover_ignored();
+    }
     if (is_init != (SYSTEM(getpid) == 1))
         dispositions_start();
 }
@@ -112,6 +116,39 @@ void dispositions_after_fork(void)
 static bool begin(int number)
 {
     return is_watched(number) && process_is_own() && lock_take(&lock);
+}
+
+int dispositions_ignored_dump_signal(void)
+{
+    int number = this_module.run.settings.dump_signal;
+    struct machine_action action;
+    bool is_ignored = is_watched(number) && wanted[number].handler == SIG_IGN &&
+                      machine_set_action(number, NULL, &action) &&
+                      (action.handler == handle_signal || action.handler == SIG_IGN);
+    return is_ignored ? number : 0;
+}
+
+bool dispositions_uncover_ignored(void)
+{
+    int number = dispositions_ignored_dump_signal();
+    if (!number)
+        return false;
+    bool locked = begin(number);
+    machine_set_action(number, &wanted[number], NULL);
+    if (locked) {
+        uncoverings++;
+        lock_release(&lock);
+    }
+    return locked;
+}
+
+void dispositions_cover_ignored(void)
+{
+    int number = this_module.run.settings.dump_signal;
+    lock_take(&lock);
+    if (--uncoverings == 0)
+        establish(number, wanted[number]);
+    lock_release(&lock);
 }
 
 /* What the program wanted done on this delivery. It applies SA_RESETHAND. */

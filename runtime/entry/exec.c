@@ -1,17 +1,31 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Flushes before every exec, and counts on after one that fails. */
+#include "runtime/entry/dispositions.h"
 #include "runtime/entry/exec_list.h"
 #include "runtime/entry/hooks.h"
 #include "runtime/entry/masks.h"
 #include "runtime/life/process.h"
 
-static int failed(int result)
+static bool prepare(void)
 {
+    process_flush(ENDING_EXEC, 0);
+    masks_reveal();
+    return dispositions_uncover_ignored();
+}
+
+static int failed(bool was_uncovered, int result)
+{
+    if (was_uncovered)
+        dispositions_cover_ignored();
     process_resume();
     return result;
 }
 
-#define FLUSH_THEN(call) (process_flush(ENDING_EXEC, 0), masks_reveal(), failed(call))
+#define FLUSH_THEN(call)                \
+    ({                                  \
+        bool was_uncovered = prepare(); \
+        failed(was_uncovered, call);    \
+    })
 
 static int flush_and_execv(const char *path, char *const *arguments)
 {

@@ -3,7 +3,9 @@
 #include "runtime/entry/dispositions.h"
 #include "runtime/entry/exits.h"
 #include "runtime/entry/forks.h"
+#include "runtime/entry/gs_guard.h"
 #include "runtime/entry/hooks.h"
+#include "runtime/entry/redirect.h"
 #include "runtime/entry/stacks.h"
 #include "runtime/entry/start.h"
 #include "runtime/life/module.h"
@@ -14,7 +16,6 @@
 
 static void start(char **environment)
 {
-    hooks_start();
     module_prepare(environment);
     this_module.member.registry->is_hooked = hooks_are_exported();
     dispositions_start();
@@ -22,6 +23,8 @@ static void start(char **environment)
     forks_start();
     exits_start();
     stacks_equip_thread(shard_of_thread(own_shards));
+    gs_guard_start();
+    redirect_start();
 }
 
 void __arctally_start(int argc, char **argv, char **environment)

@@ -4,7 +4,6 @@
 #include "runtime/entry/hooks.h"
 #include "runtime/entry/signals.h"
 #include "runtime/entry/start.h"
-#include "runtime/entry/threads.h"
 #include "runtime/life/module.h"
 #include "runtime/life/process.h"
 #include "runtime/os/machine.h"
@@ -79,14 +78,13 @@ static void register_handlers(void)
 #ifdef __GLIBC__
     on_exit(end_process, NULL); /* Even the destructors are run by a later handler. */
 #endif
-    at_quick_exit(flush_without_status);
+    on_quick_exit(flush_without_status);
 }
 
 static void after_destructors(void)
 {
     if (!this_module.member.registry)
         return;
-    threads_check_hook();
 #ifdef __GLIBC__
     registry_advance(this_module.member.registry, PROCESS_RAN_DESTRUCTORS);
 #else

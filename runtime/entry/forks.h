@@ -6,4 +6,7 @@
 /* Before any other fork handler is registered, so that ours is the first to run in a child. */
 void forks_start(void);
 
+/* First of all in a child that has memory of its own. */
+void forks_begin_child(void);
+
 #endif

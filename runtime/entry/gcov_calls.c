@@ -1,14 +1,27 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* What GCC calls in place of fork and exec, and the names that need only exist. */
 #include "runtime/entry/exec_list.h"
+#include "runtime/entry/start.h"
 #include "runtime/life/process.h"
 #include "runtime/stock/libgcov.h"
 
 #include <unistd.h>
 
-/* A module flushes once for all its objects. */
+/* Each object from stock GCC calls __gcov_exit from a destructor of priority 100. Those calls do
+ * nothing, since the module then flushes once for all its objects. */
+static bool is_ending;
+
+static void note_ending(void)
+{
+    is_ending = true;
+}
+
+RUN_IN(".fini_array.00101", note_ending);
+
 void __gcov_exit(void)
 {
+    if (!is_ending)
+        process_flush(ENDING_FLUSH, 0);
 }
 
 void __gcov_merge_add(int64_t *counters, unsigned count)

@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "runtime/entry/hooks.h"
 
-#include <dlfcn.h>
+#include "runtime/os/loaded.h"
 
 #ifdef ARCTALLY_STATIC
-
-void hooks_start(void)
-{
-}
 
 bool hooks_are_exported(void)
 {
@@ -32,19 +28,13 @@ static void *next[HOOK_COUNT];
 void *hooks_next(enum hook hook)
 {
     if (!next[hook])
-        next[hook] = dlsym(RTLD_NEXT, names[hook]);
+        next[hook] = loaded_find_next(names[hook]);
     return next[hook];
-}
-
-void hooks_start(void)
-{
-    for (enum hook hook = 0; hook < HOOK_COUNT; hook++)
-        hooks_next(hook);
 }
 
 bool hooks_are_exported(void)
 {
-    return dlsym(RTLD_DEFAULT, "dlclose") == (void *)hook_dlclose;
+    return loaded_find_export("dlclose") == (void *)hook_dlclose;
 }
 
 #endif

@@ -4,7 +4,7 @@
  * hook_NAME is linked as NAME, which the dynamic linker then prefers for every module; or, in a
  * static link, as the target of --wrap=NAME. It is weak, so a program's own definition wins.
  * NEXT(NAME) is what would have been called: libc's function, a sanitizer's or a preloaded one.
- * Hooks may run before the runtime has started.
+ * It is async-signal-safe. Hooks may run before the runtime has started.
  *
  * A sanitizer that is linked statically has weak hooks too, and they come first in the link. The
  * variant for such links has strong ones, and calls the sanitizer's by their other names. */
@@ -12,7 +12,9 @@
 #define ARCTALLY_RUNTIME_ENTRY_HOOKS_H
 
 #include "runtime/entry/hooked.h"
+#include "runtime/os/thunks.h"
 
+#include <aio.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -43,8 +45,20 @@ void *hooks_next(enum hook hook);
         __attribute__((HOOK_BINDING visibility("default")));
 HOOKED(DECLARE_HOOK)
 
-/* Looks up every NEXT, which makes it async-signal-safe. */
-void hooks_start(void);
+/* via_NAME does a hook's work, and calls TARGET(NAME, next) in place of NEXT(NAME). */
+#define WITH_TARGET(...) (__VA_ARGS__, thunk_target next)
+#define DECLARE_VIA(type, name, parameters)   \
+    typedef type hook_type_##name parameters; \
+    type via_##name WITH_TARGET parameters;
+HOOKED_VIA(DECLARE_VIA)
+#define TARGET(name, next) ((hook_type_##name *)(next)[0])
+
+/* Defines such a hook. The last arguments are the names of its parameters. */
+#define HOOK_VIA(type, name, parameters, ...)                     \
+    type hook_##name parameters                                   \
+    {                                                             \
+        return via_##name(__VA_ARGS__, THUNK_TARGET(NEXT(name))); \
+    }
 
 /* Whether other modules' calls reach us. A version script or --exclude-libs can prevent it. */
 bool hooks_are_exported(void);

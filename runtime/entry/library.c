@@ -37,7 +37,7 @@ static void start_guard(void *unused)
 /* musl starts libraries before their executable, which may yet turn out to be instrumented. */
 static void join_plain_host(void)
 {
-    pthread_atfork(NULL, NULL, after_fork); /* dlclose takes it back. */
+    on_fork(NULL, after_fork);
     if (IS_GLIBC && this_module.run.settings.dump_signal && member->registry->members == member)
         log_warning(0, "ARCTALLY_DUMP_SIGNAL is ignored, since the executable is not instrumented; "
                        "link it with arctally, or set ARCTALLY_DIR");
@@ -140,6 +140,8 @@ static void finish(void)
     bool must_fail = false;
     if (!registry)
         return;
+    if (!registry->is_hooked)
+        forget_fork_handlers();
     if (!process_is_own()) {
         bus_guard_stop();
         registry_leave(member);

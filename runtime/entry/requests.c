@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Flush and reset, by each name that a program may know them. Any module's copy acts on all. */
+#include "runtime/life/module.h"
 #include "runtime/life/process.h"
+#include "runtime/os/loaded.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -21,8 +23,55 @@ EXPORTED void arctally_reset(void) __attribute__((alias("reset")));
 EXPORTED void __arctally_flush(void) __attribute__((alias("flush")));
 EXPORTED void __arctally_reset(void) __attribute__((alias("reset")));
 
+#if defined ARCTALLY_SHARED || defined ARCTALLY_STATIC
+
+/* A library's link hides these: see launcher/link/private.s. */
 EXPORTED void __gcov_dump(void) __attribute__((alias("flush")));
 EXPORTED void __gcov_reset(void) __attribute__((alias("reset")));
+
+#else
+
+static void call_own(const struct link_map *library, const char *name)
+{
+    const Elf64_Sym *symbol = loaded_find_symbol(library, name, NULL);
+    if (symbol)
+        ((void (*)(void))loaded_address(library, symbol))();
+}
+
+static void dump_library(const struct link_map *library)
+{
+    call_own(library, "__gcov_dump");
+}
+
+static void reset_library(const struct link_map *library)
+{
+    call_own(library, "__gcov_reset");
+}
+
+/* A library that was linked with libgcov has these two names as well, and calls them around an
+ * exec. The loader gives it the executable's, so a call from outside our modules is passed on. */
+static void pass_on(const void *caller, loaded_visitor *call)
+{
+    if (!registry_is_code(this_module.member.registry, (uintptr_t)caller, 1))
+        loaded_visit_libraries(call);
+}
+
+EXPORTED void __gcov_dump(void);
+EXPORTED void __gcov_reset(void);
+
+void __gcov_dump(void)
+{
+    flush();
+    pass_on(__builtin_return_address(0), dump_library);
+}
+
+void __gcov_reset(void)
+{
+    reset();
+    pass_on(__builtin_return_address(0), reset_library);
+}
+
+#endif
 
 /* Fills the common block of arctally.f90, which gfortran aligns for the widest vectors. */
 EXPORTED _Alignas(64) void (*__arctally_requests[2])(void) = {flush, reset};

@@ -2,6 +2,7 @@
 #include "runtime/entry/signals.h"
 
 #include "base/system.h"
+#include "runtime/entry/gs_guard.h"
 #include "runtime/entry/masks.h"
 #include "runtime/entry/stacks.h"
 #include "runtime/life/module.h"
@@ -12,6 +13,13 @@
 bool signals_is_fault(int number)
 {
     return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE;
+}
+
+bool signals_is_fatal(int number)
+{
+    return !(signal_bit(number) & (signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGTSTP) |
+                                   signal_bit(SIGTTIN) | signal_bit(SIGTTOU) | signal_bit(SIGURG) |
+                                   signal_bit(SIGWINCH)));
 }
 
 static bool comes_from_kernel(const siginfo_t *info)
@@ -71,23 +79,14 @@ static bool changed_stack(const struct machine_frame *frame)
            !is_on(stack, machine_stack_pointer(frame->context));
 }
 
-static bool is_stack_overflow(const struct machine_frame *frame)
-{
-    uintptr_t top = machine_stack_pointer(frame->context) & -sizeof(uint64_t);
-    uintptr_t from_top = (uintptr_t)frame->info->si_addr - top + SMALLEST_PAGE;
-    return comes_from_kernel(frame->info) && !machine_can_read(top - SMALLEST_PAGE / 2) &&
-           (from_top < 2 * SMALLEST_PAGE || !machine_can_read(top));
-}
-
-/* SIGSEGV always comes to us on an alternate stack. This gives the program's handler the stack that
- * it would have had. False if the kernel would have found no room, and killed the process. */
+/* Gives the program's handler the stack that it would have had: our alternate stack is not for it,
+ * and SIGSEGV comes to us on the program's even if its handler did not ask for that. False if the
+ * kernel would have found no room, and killed the process. valgrind's frames cannot be moved. */
 static bool find_room(struct machine_frame *frame, const struct machine_action *action)
 {
-    if (frame->number != SIGSEGV || !changed_stack(frame))
-        return true;
-    if (!(action->flags & SA_ONSTACK))
-        return machine_move_frame(frame);
-    return !stacks_is_ours(&frame->context->uc_stack) || !is_stack_overflow(frame);
+    bool is_wanted = (action->flags & SA_ONSTACK) && !stacks_is_ours(&frame->context->uc_stack);
+    return is_wanted || !changed_stack(frame) || machine_under_valgrind() ||
+           machine_move_frame(frame);
 }
 
 static uintptr_t aborting_thread;
@@ -113,31 +112,47 @@ bool signals_rescue(const struct machine_frame *frame, bool is_genuine)
                                               : masks_defer_bus_signal(frame->info, frame->context);
 }
 
+typedef void signal_handler(int number, siginfo_t *info, void *context);
+static signal_handler *abort_handler;
+
+static void run_abort_handler(int number, siginfo_t *info, void *context)
+{
+    bool is_certain = aborting_thread == thread_pointer();
+    if (is_certain)
+        aborting_thread = 0; /* The handler may leave by longjmp. */
+    abort_handler(number, info, context);
+    process_flush(is_certain ? ENDING_SIGNAL : ENDING_FLUSH, is_certain ? SIGABRT : 0);
+}
+
+static void run_handler(struct machine_frame *frame, const struct machine_action *action)
+{
+    if (!find_room(frame, action)) {
+        signals_end_process(SIGSEGV, frame->number == SIGSEGV ? frame->info : NULL, frame->context);
+        return;
+    }
+    if (!may_be_abort(frame))
+        machine_enter_handler(frame, action->handler);
+    abort_handler = action->handler;
+    machine_enter_handler(frame, run_abort_handler);
+}
+
 void signals_dispatch(struct machine_frame *frame, bool is_genuine,
                       const struct machine_action *action)
 {
     int number = frame->number;
-    siginfo_t *info = frame->info;
-    ucontext_t *context = frame->context;
-    bool has_handler = action->handler != SIG_DFL && action->handler != SIG_IGN;
-
-    if (number == this_module.run.settings.dump_signal) {
+    if (number == SIGSEGV && is_genuine)
+        gs_guard_explain_fault(frame->context);
+    if (number == this_module.run.settings.dump_signal)
         process_flush(ENDING_FLUSH, 0);
-    } else if (action->handler == SIG_DFL || (is_genuine && !find_room(frame, action))) {
-        signals_end_process(number, is_genuine ? info : NULL, is_genuine ? context : NULL);
-        has_handler = false;
-    }
-    if (!has_handler)
+    else if (action->handler == SIG_DFL && signals_is_fatal(number))
+        signals_end_process(number, is_genuine ? frame->info : NULL,
+                            is_genuine ? frame->context : NULL);
+    if (action->handler == SIG_DFL || action->handler == SIG_IGN)
         return;
-    this_module.member.registry->may_be_in_handler = true;
 
-    bool aborting = is_genuine && may_be_abort(frame);
-    bool is_certain = aborting && aborting_thread == thread_pointer();
-    if (is_certain)
-        aborting_thread = 0; /* The handler may leave by longjmp. */
-    if (is_genuine && !aborting)
-        machine_enter_handler(frame, action->handler);
-    ((void (*)(int, siginfo_t *, void *))action->handler)(number, info, context);
-    if (aborting)
-        process_flush(is_certain ? ENDING_SIGNAL : ENDING_FLUSH, is_certain ? SIGABRT : 0);
+    this_module.member.registry->may_be_in_handler = true;
+    if (is_genuine)
+        run_handler(frame, action);
+    else
+        ((signal_handler *)action->handler)(number, frame->info, frame->context);
 }

@@ -21,6 +21,9 @@ void signals_end_process(int number, siginfo_t *info, ucontext_t *context);
 /* This thread is about to call abort. */
 void signals_expect_abort(void);
 
+/* Whether its default action ends the process. */
+bool signals_is_fatal(int number);
+
 /* Whether an instruction can raise it, and raises it again when it is retried. */
 bool signals_is_fault(int number);
 

@@ -5,8 +5,8 @@
 #include "runtime/entry/hooks.h"
 #include "runtime/life/module.h"
 
-/* Far more than we need, since the program's handlers with SA_ONSTACK run here too. Only the pages
- * that are touched cost memory. The guard is the largest page of any machine. */
+/* Far more than we need, since a handler that the hooks have not seen may run here too. Only the
+ * pages that are touched cost memory. The guard is the largest page of any machine. */
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
 
 static __thread void *own_stack __attribute__((tls_model("initial-exec")));

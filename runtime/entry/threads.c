@@ -6,8 +6,7 @@
 #include "runtime/entry/stacks.h"
 #include "runtime/life/module.h"
 
-/* Both since glibc 2.32. A weak reference takes nothing from a static libc. */
-extern char __libc_single_threaded __attribute__((weak));
+/* Since glibc 2.32. A weak reference takes nothing from a static libc. */
 #if GLIBC_MINOR < 32
 int pthread_attr_getsigmask_np(const pthread_attr_t *, sigset_t *) __attribute__((weak));
 #endif
@@ -28,8 +27,6 @@ static struct launches {
     struct launches *next;
     struct launch each[LAUNCHES];
 } first_launches;
-
-static bool hook_has_run;
 
 static struct launch *take_launch(void)
 {
@@ -55,7 +52,6 @@ static struct launch *prepare(const pthread_attr_t *attributes, void *function, 
     struct launch *launch = this_module.member.registry ? take_launch() : NULL;
     if (!launch)
         return NULL;
-    hook_has_run = true;
     launch->function = function;
     launch->argument = argument;
 
@@ -67,11 +63,16 @@ static struct launch *prepare(const pthread_attr_t *attributes, void *function, 
     return launch;
 }
 
+void threads_adopt(void)
+{
+    stacks_equip_thread(shard_attach(own_shards));
+}
+
 static struct launch begin_thread(struct launch *shared)
 {
     struct launch launch = *shared;
     __atomic_clear(&shared->taken, __ATOMIC_RELEASE);
-    stacks_equip_thread(shard_attach(own_shards));
+    threads_adopt();
     machine_mask_signals(SIG_UNBLOCK, launch.unblock);
     return launch;
 }
@@ -91,15 +92,37 @@ static int conclude(int error, struct launch *launch, uint64_t unblock)
     return error;
 }
 
-int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                        void *(*function)(void *), void *argument)
+int via_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                       void *(*function)(void *), void *argument, thunk_target next)
 {
+    hook_type_pthread_create *create = TARGET(pthread_create, next);
     struct launch *launch = prepare(attributes, function, argument);
     if (!launch)
-        return NEXT(pthread_create)(thread, attributes, function, argument);
+        return create(thread, attributes, function, argument);
     uint64_t unblock = ~launch->creator_mask;
-    return conclude(NEXT(pthread_create)(thread, attributes, run_thread, launch), launch, unblock);
+    return conclude(create(thread, attributes, run_thread, launch), launch, unblock);
 }
+
+int own_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                       void *(*function)(void *), void *argument)
+{
+    return via_pthread_create(thread, attributes, function, argument,
+                              THUNK_TARGET(NEXT(pthread_create)));
+}
+
+hook_type_pthread_create hook_pthread_create __attribute__((alias("own_pthread_create")));
+
+#if defined ARCTALLY_STATIC && GLIBC_MINOR >= 34
+/* libc's name for its own use. thrd_create comes here too, with -1 for the attributes. */
+int hook___pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*function)(void *), void *argument)
+{
+    if ((intptr_t)attributes == -1)
+        return NEXT(__pthread_create)(thread, attributes, function, argument);
+    return via_pthread_create(thread, attributes, function, argument,
+                              THUNK_TARGET(NEXT(__pthread_create)));
+}
+#endif
 
 #if !defined(__GLIBC__) || GLIBC_MINOR >= 28
 static int run_c11_thread(void *argument)
@@ -108,21 +131,15 @@ static int run_c11_thread(void *argument)
     return ((int (*)(void *))(void *)launch.function)(launch.argument);
 }
 
-int hook_thrd_create(pthread_t *thread, int (*function)(void *), void *argument)
+int via_thrd_create(pthread_t *thread, int (*function)(void *), void *argument, thunk_target next)
 {
+    hook_type_thrd_create *create = TARGET(thrd_create, next);
     struct launch *launch = prepare(NULL, function, argument);
     if (!launch)
-        return NEXT(thrd_create)(thread, function, argument);
+        return create(thread, function, argument);
     uint64_t unblock = ~launch->creator_mask;
-    return conclude(NEXT(thrd_create)(thread, run_c11_thread, launch), launch, unblock);
+    return conclude(create(thread, run_c11_thread, launch), launch, unblock);
 }
-#endif
 
-void threads_check_hook(void)
-{
-    bool threaded = &__libc_single_threaded && !__libc_single_threaded;
-    if (threaded && !hook_has_run && !hooks_are_exported())
-        log_warning(0, "threads that libraries made may have lost counts, since the executable "
-                       "hides pthread_create; link it without --exclude-libs and with no version "
-                       "script that makes every symbol local, or use --addressing=tls");
-}
+HOOK_VIA(int, thrd_create, (pthread_t * a, int (*b)(void *), void *c), a, b, c)
+#endif

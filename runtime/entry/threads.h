@@ -3,9 +3,12 @@
 #ifndef ARCTALLY_RUNTIME_ENTRY_THREADS_H
 #define ARCTALLY_RUNTIME_ENTRY_THREADS_H
 
-#include <stdbool.h>
+#include "runtime/entry/hooks.h"
 
-/* Says so if threads were made and the link has kept some of them from our hook. */
-void threads_check_hook(void);
+/* Gives the calling thread, which is new, a shard and a stack for signals. */
+void threads_adopt(void);
+
+/* hook_pthread_create, under a name that the program's own definition does not take over. */
+hook_type_pthread_create own_pthread_create;
 
 #endif

@@ -91,6 +91,8 @@ struct registry {
     struct machine_action
         host_bus_action; /* While a library catches them: what was there before. */
 
+    void (*before_gs_write)(void); /* If the executable counts through %gs: see entry/gs_guard.h. */
+
     struct log_history log;
 
     uint32_t segment_count;

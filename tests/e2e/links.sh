@@ -138,6 +138,37 @@ for linker in "${LINKERS[@]}"; do
     define_test "library_without_the_launcher_$linker" library_without_the_launcher "$linker"
 done
 
+# Such a link has no __dso_handle. The library's fork handler must still go when it is unloaded.
+without_start_files() { # LINKER
+    arctally gcc "-fuse-ld=$1" --coverage -fPIC -shared -nostartfiles "$DATA/project/hot.c" -o libhot.so
+    cat >host.c <<'END'
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void)
+{
+    void *library = dlopen("./libhot.so", RTLD_NOW);
+    int status = 0;
+    ((void (*)(void))dlsym(library, "hot"))();
+    dlclose(library);
+    return fork() && (wait(&status) < 0 || status != 0);
+}
+END
+    gcc host.c -o host
+    ./host
+    assert_calls 1 hot
+
+    rm ./*.gcda
+    echo 'void hot(void), exit(int); void begin(void) { hot(); exit(0); }' >begin.c
+    [[ $(uname -m) != x86_64 ]] || sed -i 's/void begin/__attribute__((force_align_arg_pointer)) &/' begin.c
+    arctally gcc "-fuse-ld=$1" --coverage -nostartfiles -e begin begin.c "$DATA/project/hot.c" -o app
+    ./app
+    assert_calls 1 hot
+}
+
+define_test without_start_files_bfd without_start_files bfd
+define_test without_start_files_lld without_start_files lld
+
 # The program writes its own profile, through libgcov, from GCC's own structures.
 test_profile_info_section() {
     (($(gcc_major) >= 12)) || skip 'GCC 11 has no __gcov_info_to_gcda'

@@ -38,14 +38,6 @@ test_latest_code_of_cxx() {
     assert_calls 10050 hot
 }
 
-test_hidden_hooks_are_reported() {
-    compiler=(g++)
-    plain -fPIC -shared -fvisibility=hidden -x c "$LIFE/library.c" -o library.so
-    instrumented "$LIFE/late.cc" ./library.so -Wl,--exclude-libs,ALL -o app
-    assert_status 0 ./app
-    assert_matches stderr '^arctally: .*hides pthread_create.*--exclude-libs'
-}
-
 exports_of() {
     readelf --wide --dyn-syms "$1" | awk '$6 ~ /DEFAULT|PROTECTED/ && $7 != "UND" { print $8 }' |
         sort | xargs
@@ -60,7 +52,7 @@ test_no_stray_symbol() {
         assert_lacks names '^([^_a]|a[^r]|_[^_]|__[^ag])'
     done
     instrumented -fPIC -shared -fvisibility=hidden "$DATA/cases/support/plugin.c" -o plugin.so
-    assert_eq '__arctally_flush __arctally_requests __arctally_reset __gcov_dump __gcov_reset arctally_flush arctally_reset' \
+    assert_eq '__arctally_flush __arctally_requests __arctally_reset arctally_flush arctally_reset' \
         "$(exports_of plugin.so)" "what a library exports"
     assert_eq libc.so.6 "$(objdump -p plugin.so | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" \
         "what a library needs"

@@ -23,6 +23,25 @@ test_dump_signal() {
 
 # Each signal cuts the threads off at another instruction. The run is then killed, so the last
 # snapshot is what the compiler gets.
+# As under nohup. The shell that the program starts must survive the signal, and the program flush.
+ignored_dump_signal() { # COMPILER...
+    local way
+    compiler=("$@")
+    instrumented "$LIFE/spawns.c" -o app
+    trap '' HUP
+    export ARCTALLY_DUMP_SIGNAL=HUP
+    assert_eq alive "$(./app exec)" 'what the shell says after an exec'
+    for way in failed_exec vfork posix_spawn posix_spawnp system popen; do
+        forget_counts
+        assert_status 137 ./app $way
+        assert_eq alive "$(<stdout)" "what the shell says after $way"
+        assert_calls 1000 hot
+    done
+}
+
+define_test ignored_dump_signal ignored_dump_signal gcc
+define_test ignored_dump_signal_static ignored_dump_signal gcc -static
+
 test_dump_signal_snapshots_compile() {
     instrumented -c "$LIFE/busy.c" -o app.o
     instrumented app.o -o app

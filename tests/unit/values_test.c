@@ -37,6 +37,11 @@ void *shard_take_from_pool(struct shards *from, const void *counter, size_t size
     return pool_is_full ? NULL : &shard.pool;
 }
 
+void *addressing_resolve(void *counter)
+{
+    return counter;
+}
+
 void *thread_call_preserving(void *(*function)(void *), void *argument)
 {
     return function(argument);

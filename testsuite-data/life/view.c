@@ -229,7 +229,44 @@ static void play_jumps_out_of_handler(void)
     show_stack();
 }
 
+static int descend(int kilobytes)
+{
+    volatile char room[1024] = {1};
+    return kilobytes ? descend(kilobytes - 1) + room[0] : 0;
+}
+
+static void go_deep(int number)
+{
+    printf("%d went %d KB deep\n", number, descend(500));
+}
+
+static void raise_deep_signals(void)
+{
+    static const int numbers[] = {SIGUSR1, SIGSEGV, SIGABRT, SIGCHLD, SIGWINCH, SIGTSTP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        handle(numbers[i], go_deep, SA_ONSTACK);
+        raise(numbers[i]);
+        show(numbers[i]);
+    }
+}
+
+/* With no alternate stack, SA_ONSTACK means the thread's own. */
+static void play_deep_handlers(void)
+{
+    raise_deep_signals();
+    in_thread(raise_deep_signals, 4 << 20);
+}
+
+static void play_no_zombies(void)
+{
+    handle(SIGCHLD, quiet, SA_ONSTACK | SA_RESTART | SA_NOCLDWAIT);
+    if (!fork())
+        _exit(0);
+    printf("wait gives %d\n", wait(NULL) > 0);
+}
+
 SCENARIOS(SCENARIO(at_start, 1000), SCENARIO(setters, 1000), SCENARIO(within_handlers, 1000),
           SCENARIO(restarts, 1000), SCENARIO(alternate_stacks, 1000),
           SCENARIO(masks_of_threads, 1000), SCENARIO(recovered_faults, 1000),
-          SCENARIO(jumps_out_of_handler, 1000))
+          SCENARIO(jumps_out_of_handler, 1000), SCENARIO(deep_handlers, 1000),
+          SCENARIO(no_zombies, 1000))
