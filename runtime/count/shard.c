@@ -160,6 +160,11 @@ void shard_assign(struct shard *shard, pid_t process, pid_t thread)
     __atomic_store_n(&shard->owner, thread, __ATOMIC_RELEASE);
 }
 
+void shards_prepare(struct shards *shards)
+{
+    shards->knows_owners = addressing_start();
+}
+
 void shards_start(struct shards *shards, const struct registry *registry,
                   struct shard_backing *backing)
 {
@@ -167,7 +172,6 @@ void shards_start(struct shards *shards, const struct registry *registry,
     shards->process = (pid_t)SYSTEM(getpid);
     shards->registry = registry;
     shards->backing = backing;
-    shards->knows_owners = addressing_start();
     shards->arena.floor = addressing_floor();
     shards->records.source = &pages_source;
     __atomic_store_n(&shards->is_started, true, __ATOMIC_RELEASE);

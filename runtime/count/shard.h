@@ -83,7 +83,10 @@ extern struct shards *const own_shards __attribute__((visibility("hidden")));
 
 struct shard_geometry shards_geometry(struct shards *shards);
 
-/* Once, at start-up: gives the calling thread a shard. */
+/* Once, with no lock held, since it alone may call the loader and malloc. */
+void shards_prepare(struct shards *shards);
+
+/* Once, after that: gives the calling thread a shard. */
 void shards_start(struct shards *shards, const struct registry *registry,
                   struct shard_backing *backing);
 

@@ -70,6 +70,7 @@ static void reset(void)
  * itself. `lock_was_held` says that another thread may have been changing the scratches. */
 static void after_fork(bool lock_was_held)
 {
+    live_drop_cells_ahead(&run->live);
     shards_after_fork(&run->shards);
     values_drop_call_sites(&run->shards);
     stock_after_fork();
@@ -146,6 +147,7 @@ void module_prepare(char **environment)
     this_module.log.history = &member->registry->log;
     variables_use(environment);
     settings_read(&run->settings, &run_environment, module_directory());
+    shards_prepare(&run->shards);
 }
 
 void module_start(void)

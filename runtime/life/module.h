@@ -23,7 +23,7 @@ struct module {
 
 extern struct module this_module __attribute__((visibility("hidden")));
 
-/* Finds the registry, and reads the settings. */
+/* Does what needs the loader, and reads the settings. The caller holds no lock. */
 void module_prepare(char **environment);
 
 /* The rest needs the registry's lock. */

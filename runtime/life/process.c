@@ -35,7 +35,7 @@ static void await_death(const struct registry *registry)
 void process_exclusively(void (*work)(void *), void *argument)
 {
     struct registry *registry = this_module.member.registry;
-    if (!process_is_own() || !lock_take(&registry->lock))
+    if (!process_is_own() || !lock_take_in_turn(&registry->lock))
         return;
     if (process_state_is_dying(registry->state)) {
         await_death(registry);

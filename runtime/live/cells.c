@@ -252,10 +252,64 @@ int live_claim_area(struct live_file *live, int fd, size_t size, struct live_are
 
 /* What the shards call. */
 
+struct batch {
+    struct live_file *live;
+    uint8_t *memory;
+    size_t size;
+};
+
+static int map_batch(int fd, void *context)
+{
+    const struct batch *batch = context;
+    struct live_file *live = batch->live;
+    uint64_t count = batch->size / live->cells.stride, first;
+    int error = claim_cells(live, count, &first);
+    if (!error)
+        error = write_mark(live, fd, first + count - 1, 1);
+    if (!error)
+        error = reserve(live, fd, offset_of_cell(live, first), batch->size);
+    long memory = error ? -error : map_range(fd, offset_of_cell(live, first), batch->size);
+    error = system_error(memory) ? system_error(memory)
+                                 : pages_move((void *)memory, batch->size, batch->memory);
+    if (error)
+        return error;
+    live->ahead.cell = first;
+    live->ahead.memory = batch->memory;
+    __atomic_store_n(&live->ahead.size, batch->size, __ATOMIC_RELEASE);
+    return 0;
+}
+
+/* Small shards come by the hundred, in programs of many threads and libraries. So all the memory
+ * that the arena has ready is mapped in one go, and then a shard needs only its mark. */
+static bool take_cell_ahead(struct live_file *live, struct shard *shard)
+{
+    enum { LARGEST_SMALL_SHARD = 64 * 1024 };
+    size_t size = live->cells.stride;
+    struct batch batch = {live, (uint8_t *)shard->counters,
+                          live->shards->arena.end - (uintptr_t)shard->counters};
+    if (!live->ahead.size && live->state == LIVE_COUNTING && size <= LARGEST_SMALL_SHARD &&
+        batch.size > size)
+        live_with_file(live, map_batch, &batch);
+    if (!live->ahead.size)
+        return false;
+
+    __atomic_store_n(&live->ahead.size, live->ahead.size - size, __ATOMIC_RELEASE);
+    __atomic_store_n(&live->ahead.memory, batch.memory + size, __ATOMIC_RELEASE);
+    shard->cell = live->ahead.cell++;
+    shard->memory = SHARD_IN_FILE;
+    shard->reserved = size;
+    uint8_t *mark = shard_mark(live->shards, shard);
+    if (live->state == LIVE_COUNTING && machine_can_write((uintptr_t)mark))
+        dyn_shard_mark(live->id, offset_of_cell(live, shard->cell), mark);
+    else if (!shard_detach(live->shards, shard))
+        shard->memory = SHARD_IN_OLD_FILE;
+    return true;
+}
+
 static void map_new_shard(struct shard_backing *backing, struct shard *shard)
 {
     struct live_file *live = (struct live_file *)backing;
-    if (live_state_takes_shards(live->state))
+    if (!take_cell_ahead(live, shard) && live_state_takes_shards(live->state))
         give_cell(live, shard, true);
 }
 

@@ -143,9 +143,17 @@ void live_close(struct live_file *live)
     live->fd = -1;
 }
 
+void live_drop_cells_ahead(struct live_file *live)
+{
+    size_t size = __atomic_exchange_n(&live->ahead.size, 0, __ATOMIC_SEQ_CST);
+    if (size && !pages_replace(live->ahead.memory, size))
+        live->shards->arena.next = live->shards->arena.end;
+}
+
 void live_release(struct live_file *live)
 {
     bool is_locked = lock_take(&live->shards->lock);
+    live_drop_cells_ahead(live);
     live_close(live);
     for (struct shard *shard = shards_newest(live->shards); shard; shard = shard->next)
         if (shard->memory == SHARD_IN_FILE)

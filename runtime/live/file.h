@@ -39,6 +39,12 @@ struct live_file {
     struct dyn_shared *shared; /* Mapped from the file, while it has shards. */
     uint64_t cells_claimed;    /* By this process. */
     uint64_t bytes_reserved;
+    /* Cells that are mapped already, where the next shards will lie. */
+    struct {
+        uint8_t *memory;
+        size_t size;
+        uint64_t cell;
+    } ahead;
 
     struct live_area areas[2];
     unsigned next_area;
@@ -80,6 +86,9 @@ bool live_is_removed(struct live_file *live);
 
 /* Lets go of the file. Shards that are in it count on unseen, and are this process's to deliver. */
 void live_release(struct live_file *live);
+
+/* Puts private memory in place of the cells that no shard has yet. */
+void live_drop_cells_ahead(struct live_file *live);
 
 /* Only closes it, for a copy of the structure that has no shards. */
 void live_close(struct live_file *live);

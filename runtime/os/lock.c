@@ -7,42 +7,53 @@
 /* From <linux/futex.h>, which musl's compilers may lack. */
 enum { WAIT_PRIVATE = 128, WAKE_PRIVATE = 129 };
 
-/* The last holder leaves the offer to the others, so a thread that flushes in a loop cannot keep
- * another from exiting. */
-static void await_offer(struct lock *lock)
+enum { FREE, TAKEN, AWAITED };
+
+static void acquire(uint32_t *word)
 {
-    for (;;) {
-        uint32_t seen = __atomic_load_n(&lock->offer, __ATOMIC_SEQ_CST);
-        if (!seen || __atomic_load_n(&lock->last_holder, __ATOMIC_RELAXED) == thread_pointer()) {
-            SYSTEM(futex, &lock->offer, WAIT_PRIVATE, seen, NULL);
-        } else if (__atomic_exchange_n(&lock->offer, 0, __ATOMIC_SEQ_CST)) {
-            return;
-        }
-    }
+    uint32_t seen = FREE;
+    if (__atomic_compare_exchange_n(word, &seen, TAKEN, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+        return;
+    while (__atomic_exchange_n(word, AWAITED, __ATOMIC_ACQUIRE) != FREE)
+        SYSTEM(futex, word, WAIT_PRIVATE, AWAITED, NULL);
 }
 
-bool lock_take(struct lock *lock)
+static void release(uint32_t *word)
+{
+    if (__atomic_exchange_n(word, FREE, __ATOMIC_RELEASE) == AWAITED)
+        SYSTEM(futex, word, WAKE_PRIVATE, 1);
+}
+
+/* Whoever waits for the lock in turn holds the turnstile, which its last holder must pass too. */
+static bool take(struct lock *lock, bool in_turn)
 {
     if (__atomic_load_n(&lock->holder, __ATOMIC_RELAXED) == thread_pointer())
         return false;
     uint64_t mask = machine_mask_signals(SIG_BLOCK, ~signal_bit(SIGBUS));
-    if (__atomic_fetch_add(&lock->users, 1, __ATOMIC_SEQ_CST))
-        await_offer(lock);
+    if (in_turn)
+        acquire(&lock->turnstile);
+    acquire(&lock->word);
+    if (in_turn)
+        release(&lock->turnstile);
     __atomic_store_n(&lock->holder, thread_pointer(), __ATOMIC_RELAXED);
     lock->holder_mask = mask;
     return true;
 }
 
-/* Each offer has a number of its own, so that a waiter never sleeps on one that it has not seen. */
+bool lock_take(struct lock *lock)
+{
+    return take(lock, false);
+}
+
+bool lock_take_in_turn(struct lock *lock)
+{
+    return take(lock, true);
+}
+
 void lock_release(struct lock *lock)
 {
     uint64_t mask = lock->holder_mask;
-    uint32_t offer = ++lock->offers | UINT32_C(1) << 31;
-    __atomic_store_n(&lock->last_holder, thread_pointer(), __ATOMIC_RELAXED);
     __atomic_store_n(&lock->holder, 0, __ATOMIC_RELAXED);
-    if (__atomic_sub_fetch(&lock->users, 1, __ATOMIC_SEQ_CST)) {
-        __atomic_store_n(&lock->offer, offer, __ATOMIC_SEQ_CST);
-        SYSTEM(futex, &lock->offer, WAKE_PRIVATE, 1);
-    }
+    release(&lock->word);
     machine_mask_signals(SIG_SETMASK, mask);
 }

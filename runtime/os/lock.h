@@ -12,20 +12,24 @@
 #include <stdint.h>
 
 struct lock {
-    uint32_t users; /* The holder and the waiters. */
-    uint32_t offer; /* Not 0 while the lock is on offer to one of the waiters. */
-    uint32_t offers;
-    uintptr_t holder, last_holder;
+    uint32_t word, turnstile;
+    uintptr_t holder;
     uint64_t holder_mask; /* The signals that it had blocked before. */
 };
 
-/* False if this thread holds it already. */
+/* False if this thread holds it already. A thread that is running goes before one that has to be
+ * woken, or each of many threads on a busy machine would wait for the others' time slices. */
 bool lock_take(struct lock *lock);
+
+/* The same, but a waiter goes first, so that a thread that flushes in a loop cannot keep another
+ * from exiting. */
+bool lock_take_in_turn(struct lock *lock);
+
 void lock_release(struct lock *lock);
 
 static inline bool lock_is_free(const struct lock *lock)
 {
-    return !__atomic_load_n(&lock->users, __ATOMIC_RELAXED);
+    return !__atomic_load_n(&lock->word, __ATOMIC_RELAXED);
 }
 
 #endif
