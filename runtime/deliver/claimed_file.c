@@ -91,8 +91,7 @@ static int read_parked(struct claimed_file *file)
     int fd = file_open(file->names.held, O_RDONLY);
     if (fd < 0)
         return -fd;
-    int error =
-        parked_read(fd, &file->run->shards, &file->parked, &file->inheritance, file->scratch);
+    int error = parked_read(fd, &file->run->shards, &file->parked, file->scratch);
     file_close(fd);
     return error;
 }
@@ -112,12 +111,17 @@ static int read_claimed(struct claimed_file *file)
     return 0;
 }
 
+void claimed_file_report_damage(const struct claimed_file *file)
+{
+    log_warning(0, "%s: damaged, so this run uses a new file; see arctally-dump --check",
+                file->names.held);
+}
+
 /* A file that cannot be read keeps the name it has now, which no process will claim. */
 static int abandon_claimed(struct claimed_file *file, int error)
 {
     if (error == EBADMSG)
-        log_warning(0, "%s: damaged, so this run uses a new file; see arctally-dump --check",
-                    file->names.held);
+        claimed_file_report_damage(file);
     file->exists = file->was_parked = false;
     return name_files(file) ? 0 : ENOMEM;
 }

@@ -24,14 +24,15 @@ struct claimed_file {
     uint64_t size;
     struct dyn_record earlier; /* Empty if no idle file was found. */
 
-    bool was_parked; /* Then these are set too. */
+    bool was_parked; /* Then this is set too, and its seal has yet to be checked. */
     struct dyn parked;
-    struct span inheritance;
 };
 
 /* Sees to the manifest, and claims an idle file if there is one. Call it again before each write,
  * since the spool may have been removed meanwhile. */
 int claimed_file_acquire(struct claimed_file *file, bool may_be_parked);
+
+void claimed_file_report_damage(const struct claimed_file *file);
 
 /* Makes `record` the whole file, in one step. */
 int claimed_file_write(struct claimed_file *file, const struct dyn_record *record, uint64_t state,

@@ -104,7 +104,12 @@ static int inherit(struct spool *spool)
     struct shard *shard = parked_candidate(&run->shards);
     run->live.next_area = parked->live_offset == run->live.areas[0].offset;
     ledger_restart(&run->ledger, (struct gcda_summary){.runs = -parked->live.summary.runs});
+    struct span inheritance = {0};
     int error = live_map_parked(&run->live, shard, parked->parking.pool_used);
+    if (!error)
+        error = parked_check_seal(&run->live, &parked->parking, &inheritance, spool->file.scratch);
+    if (error == EBADMSG)
+        claimed_file_report_damage(&spool->file);
     if (!error)
         error = commit(spool, ENDING_UNKNOWN, 0);
     if (error) {
@@ -113,7 +118,7 @@ static int inherit(struct spool *spool)
             shard->memory = SHARD_OF_PARENT;
         return error;
     }
-    run->inheritance = spool->file.inheritance;
+    run->inheritance = inheritance;
     if (module_clock < parked->parking.clock)
         module_clock = parked->parking.clock;
     return 0;
@@ -206,12 +211,13 @@ static bool park(struct spool *spool, const struct flush_cause *cause)
     struct dyn_parking parking = {.clock = module_clock};
     if (spool->file.earlier.summary.runs < RUNS_BEFORE_PARKING || run->ledger.accounts ||
         cause->has_unseen_child || !closes_every_path(run, cause->ending) ||
-        !run_is_all_in_file(run) || !live_leave_shard(&run->live, &parking))
+        !run_is_all_in_file(run) || !live_leave_shard(&run->live, &parking, spool->file.scratch))
         return false;
 
     /* If this fails the file has every count all the same, like a killed process's. */
     struct dyn_record record = shards_record(spool, cause->ending, cause->detail);
-    int error = live_park(&run->live, &record, &parking, ledger_spare(&run->ledger));
+    int error =
+        live_commit(&run->live, (struct commitment){&record, 0, &parking}, spool->file.scratch);
     live_release(&run->live); /* On a network disk, closing writes the pages back. */
     if (!error && !spool_release(&spool->file.names, true))
         log_verbose("parked the counters in %s", spool->folder);

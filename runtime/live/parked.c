@@ -5,31 +5,53 @@
 #include "runtime/count/reading.h"
 #include "runtime/count/values.h"
 #include "runtime/live/cells.h"
-#include "runtime/live/commit.h"
 #include "store/file.h"
 
 #include <fcntl.h>
 #include <string.h>
 
-static int list_words(int fd, const struct dyn_cells *cells, uint64_t pool_used,
-                      struct writer *list)
+struct listing_of_words {
+    const struct live_file *live;
+    const uint64_t *counters; /* The cell's mapping. */
+    uint64_t pool_used;
+    struct writer list;
+};
+
+/* Earlier runs have counted on these pages, so this one most likely will. One call makes them all
+ * writable for a third of what their faults would cost, and says if one is missing. */
+static bool map_in(const uint64_t *memory, size_t pages)
+{
+    enum { POPULATE_WRITE = 23 }; /* Since Linux 5.14. */
+    return SYSTEM(madvise, memory, pages * DYN_PAGE_SIZE, POPULATE_WRITE) == 0;
+}
+
+static int list_words(int fd, void *context)
 {
     enum { USUAL_LIST_SIZE = 64 * 1024 };
-    size_t count = dyn_sealed_pages(cells, pool_used);
-    bool *holes = SCRATCH_ARRAY(list->scratch, bool, count);
-    if (!holes || !writer_reserve(list, USUAL_LIST_SIZE))
+    struct listing_of_words *listing = context;
+    const struct dyn_cells *cells = &listing->live->cells;
+    size_t count = dyn_sealed_pages(cells, listing->pool_used);
+    bool *holes = SCRATCH_ARRAY(listing->list.scratch, bool, count);
+    if (!holes || !writer_reserve(&listing->list, USUAL_LIST_SIZE))
         return ENOMEM;
-    file_find_holes(fd, cells->offset, DYN_PAGE_SIZE, holes, count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t page[DYN_PAGE_WORDS];
+    bool knows_holes = file_find_holes(fd, cells->offset, DYN_PAGE_SIZE, holes, count);
+    for (size_t i = 0, mapped_end = 0; i < count; i++) {
+        const uint64_t *mapped = listing->counters + i * DYN_PAGE_WORDS;
         if (holes[i])
             continue;
-        int error = file_read_at(fd, page, sizeof page, cells->offset + i * sizeof page);
+        if (knows_holes && i >= mapped_end) {
+            for (mapped_end = i; mapped_end < count && !holes[mapped_end];)
+                mapped_end++;
+            knows_holes = map_in(mapped, mapped_end - i);
+        }
+        uint64_t copy[DYN_PAGE_WORDS];
+        int error =
+            knows_holes ? 0 : file_read_at(fd, copy, sizeof copy, cells->offset + i * sizeof copy);
         if (error)
             return error;
-        dyn_list_page(list, i, page);
+        dyn_list_page(&listing->list, i, knows_holes ? mapped : copy);
     }
-    return list->failed ? ENOMEM : 0;
+    return listing->list.failed ? ENOMEM : 0;
 }
 
 /* No seal covers the shared words, and nobody has had a use for them. */
@@ -66,29 +88,29 @@ static int read_records(int fd, struct shards *shards, struct dyn *dyn, struct s
     return fits && has_blank_shared_words(dyn) ? 0 : EBADMSG;
 }
 
-static int check_cell(int fd, const struct dyn *dyn, struct span *inheritance,
-                      struct scratch *scratch)
-{
-    uint8_t mark[DYN_MARK_SIZE], right_mark[DYN_MARK_SIZE];
-    struct writer list = {.scratch = scratch};
-    int error = file_read_at(fd, mark, sizeof mark, dyn->file_size - sizeof mark);
-    if (!error)
-        error = list_words(fd, &dyn->cells, dyn->parking.pool_used, &list);
-    if (error)
-        return error;
-    dyn_shard_mark(dyn->id, dyn->cells.offset, right_mark);
-    *inheritance = writer_span(&list);
-    bool is_whole = dyn_seal(&list) == dyn->parking.seal && !memcmp(mark, right_mark, sizeof mark);
-    return is_whole ? 0 : EBADMSG;
-}
-
-int parked_read(int fd, struct shards *shards, struct dyn *dyn, struct span *inheritance,
-                struct scratch *scratch)
+int parked_read(int fd, struct shards *shards, struct dyn *dyn, struct scratch *scratch)
 {
     /* Pages that are read ahead would pass for data from then on. */
     SYSTEM(fadvise64, fd, 0, 0, POSIX_FADV_RANDOM);
+    uint8_t mark[DYN_MARK_SIZE], right_mark[DYN_MARK_SIZE];
     int error = read_records(fd, shards, dyn, scratch);
-    return error ? error : check_cell(fd, dyn, inheritance, scratch);
+    if (!error)
+        error = file_read_at(fd, mark, sizeof mark, dyn->file_size - sizeof mark);
+    if (error)
+        return error;
+    dyn_shard_mark(dyn->id, dyn->cells.offset, right_mark);
+    return memcmp(mark, right_mark, sizeof mark) == 0 ? 0 : EBADMSG;
+}
+
+int parked_check_seal(struct live_file *live, const struct dyn_parking *parking,
+                      struct span *inheritance, struct scratch *scratch)
+{
+    struct listing_of_words listing = {
+        live, parked_candidate(live->shards)->counters, parking->pool_used, {.scratch = scratch}};
+    SYSTEM(fadvise64, live->fd, 0, 0, POSIX_FADV_RANDOM);
+    int error = list_words(live->fd, &listing);
+    *inheritance = writer_span(&listing.list);
+    return error ? error : dyn_seal(&listing.list) == parking->seal ? 0 : EBADMSG;
 }
 
 const struct tally *parked_tallies(struct shards *shards, struct span inheritance,
@@ -117,7 +139,7 @@ static bool is_parkable(const struct live_file *live, const struct shard *shard)
            !live_has_had_guests(live);
 }
 
-bool live_leave_shard(struct live_file *live, struct dyn_parking *parking)
+bool live_leave_shard(struct live_file *live, struct dyn_parking *parking, struct scratch *scratch)
 {
     struct shards *shards = live->shards;
     if (!lock_take(&shards->lock))
@@ -130,7 +152,10 @@ bool live_leave_shard(struct live_file *live, struct dyn_parking *parking)
                     values_forget_all_addresses(shards);
     if (has_left) {
         parking->pool_used = shard_pool_used(shard);
-        has_left = shard_detach(shards, shard);
+        struct listing_of_words listing = {
+            live, shard->counters, parking->pool_used, {.scratch = scratch}};
+        has_left = !live_with_file(live, list_words, &listing) && shard_detach(shards, shard);
+        parking->seal = dyn_seal(&listing.list);
     }
     if (has_left) {
         values_drop_call_sites(shards);
@@ -138,26 +163,4 @@ bool live_leave_shard(struct live_file *live, struct dyn_parking *parking)
     }
     lock_release(&shards->lock);
     return has_left;
-}
-
-struct sealing {
-    const struct dyn_cells *cells;
-    struct dyn_parking *parking;
-    struct scratch *scratch;
-};
-
-static int find_seal(int fd, void *context)
-{
-    const struct sealing *sealing = context;
-    struct writer list = {.scratch = sealing->scratch};
-    int error = list_words(fd, sealing->cells, sealing->parking->pool_used, &list);
-    sealing->parking->seal = dyn_seal(&list);
-    return error;
-}
-
-int live_park(struct live_file *live, const struct dyn_record *record, struct dyn_parking *parking,
-              struct scratch *scratch)
-{
-    int error = live_with_file(live, find_seal, &(struct sealing){&live->cells, parking, scratch});
-    return error ? error : live_commit(live, (struct commitment){record, 0, parking}, scratch);
 }
