@@ -2,9 +2,10 @@
 /* Reads the receipts of the first release, which kept them beside the inputs, in .merge/.
  *
  * They say what each input has delivered to each path, and nothing of the file that took it. So
- * they are believed only for a .gcda that is as old as they are: one with no epoch, which has at
- * least the counts that they list. Nothing writes them any more. If a merge was interrupted, its
- * next receipts hold for the .gcda files that bear its mark, and the older ones for the rest. */
+ * they are believed only for a .gcda that is as old as they are: one that was made with no epoch,
+ * and has at least the counts that they list. Nothing writes them any more. If a merge was
+ * interrupted, its next receipts hold for the .gcda files that bear its mark, and the older ones
+ * for the rest. */
 #ifndef ARCTALLY_DELIVERY_RELEASED_RECEIPTS_H
 #define ARCTALLY_DELIVERY_RELEASED_RECEIPTS_H
 

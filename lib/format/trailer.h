@@ -66,6 +66,9 @@ bool trailer_next_entry(struct cursor *entries, uint64_t *tag, struct span *body
 /* Appends an entry whose body is one u64. */
 void trailer_add_number(struct writer *entries, enum trailer_tag tag, uint64_t number);
 
+/* A bit of an epoch: the file is older, and had none until a run added to it. */
+enum { EPOCH_CAME_LATER = 1 };
+
 /* The epoch among the entries, or 0: libgcov and the first release write none. */
 uint64_t trailer_epoch(struct span entries);
 

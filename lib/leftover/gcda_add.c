@@ -16,7 +16,8 @@ struct update {
 uint64_t gcda_new_epoch(void)
 {
     enum { RANDOM_BITS = 24 };
-    return (uint64_t)system_time() ^ system_random() >> (64 - RANDOM_BITS);
+    uint64_t epoch = (uint64_t)system_time() ^ system_random() >> (64 - RANDOM_BITS);
+    return epoch & ~(uint64_t)EPOCH_CAME_LATER;
 }
 
 int gcda_commit(struct replacement *file, const struct table *table, const struct tally *tally,
@@ -25,7 +26,8 @@ int gcda_commit(struct replacement *file, const struct table *table, const struc
     struct writer with_epoch = {.scratch = file->scratch};
     if (!trailer_epoch(entries)) {
         writer_bytes(&with_epoch, entries.bytes, entries.size);
-        trailer_add_number(&with_epoch, TRAILER_EPOCH, gcda_new_epoch());
+        trailer_add_number(&with_epoch, TRAILER_EPOCH,
+                           gcda_new_epoch() | (file->contents.size ? EPOCH_CAME_LATER : 0));
         entries = writer_span(&with_epoch);
     }
     struct writer writer = {.scratch = file->scratch, .big_endian = GCDA_NATIVE_BIG_ENDIAN};
@@ -72,8 +74,7 @@ static int start_afresh(struct update *update, uint64_t epoch)
     struct gcda_summary summary = {addition->summary.runs > 1 ? addition->summary.runs : 1,
                                    update->adder->largest_arc};
     struct writer entries = {.scratch = update->file.scratch};
-    if (epoch)
-        trailer_add_number(&entries, TRAILER_EPOCH, epoch);
+    trailer_add_number(&entries, TRAILER_EPOCH, epoch ? epoch : gcda_new_epoch());
     return entries.failed ? ENOMEM
                           : gcda_commit(&update->file, addition->table, addition->counts, summary,
                                         writer_span(&entries));

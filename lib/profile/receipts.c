@@ -57,8 +57,9 @@ bool receipts_open(struct receipts *receipts, const char *gcda_path, struct span
                    const struct gcda *gcda, const struct object *stored, struct scratch *scratch,
                    struct fault *fault)
 {
-    *receipts = (struct receipts){
-        .file_is_from_first_release = !trailer_epoch(gcda->trailer.entries), .window.fd = -1};
+    uint64_t epoch = trailer_epoch(gcda->trailer.entries);
+    *receipts = (struct receipts){.file_is_from_first_release = !epoch || epoch & EPOCH_CAME_LATER,
+                                  .window.fd = -1};
     struct cursor cursor = cursor_over(find_entry(file, gcda));
     if (!cursor_left(&cursor))
         return true;

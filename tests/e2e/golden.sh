@@ -56,6 +56,30 @@ takes_leftover() {
     assert_eq '[107,[[7,7],[100,100]]]' "$(hot_in killed/app-work.gcda)"
 }
 
+# The first release kept its receipts in the spool, and gave its .gcda files no epoch.
+test_receipts_of_the_first_release() {
+    unshare --map-root-user --mount mount -t tmpfs none /srv || skip 'no mount namespace'
+    [[ $(gcc -dumpfullversion) == 12.2.* ]] || skip 'the set is of GCC 12.2'
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    unshare --map-root-user --mount bash -ec 'mount -t tmpfs none /srv
+        cp -r "$0"/golden/1/. "$0"/merge/*.c /srv
+        cd /srv
+        arctally gcc -O2 -fprofile-generate -ftest-coverage main.c work.c -o app
+        ./app 3
+        arctally-merge spool
+        rm -r .merge spool/.merge
+        arctally-merge all.dpi
+        cp app-work.gcda "$1/kept.gcda"
+        cp -r "$0"/golden/1/spool .
+        rm ./*.gcda
+        ./app 4000 4000
+        ./app 1
+        arctally-merge spool
+        cp app-work.gcda "$1/deleted.gcda"' "$DATA" "$PWD"
+    assert_eq 123 "$(hot_in kept.gcda | jq '.[0]')"
+    assert_eq 8121 "$(hot_in deleted.gcda | jq '.[0]')"
+}
+
 for set in "$DATA"/golden/*/; do
     define_test "reads_$(basename "$set")" reads_set "$set"
     define_test "resumes_$(basename "$set")" resumes_set "$set"
