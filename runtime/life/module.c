@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "runtime/count/reading.h"
 #include "runtime/count/values.h"
+#include "runtime/live/backing.h"
 #include "runtime/live/cells.h"
 #include "runtime/live/guest.h"
 #include "runtime/live/rescue.h"

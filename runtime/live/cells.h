@@ -1,10 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* Gives each shard a cell of the live file.
  *
- * Cells are numbered from 0. The first is the holder's. The others are claimed through a number in
- * the file itself, so that forked children can have some too. Neighbouring shards mostly get
- * neighbouring cells, which the kernel joins into one mapping.
- *
  * Functions return 0 or an errno value. They are async-signal-safe, and need the registry's lock.
  */
 #ifndef ARCTALLY_RUNTIME_LIVE_CELLS_H
@@ -12,8 +8,8 @@
 
 #include "runtime/live/file.h"
 
-/* Once, on a zeroed structure. `live->backing` may then be given to shards_start. */
-void live_start(struct live_file *live, struct shards *shards, bool warns);
+/* With the shards' lock: moves one shard into a cell, with its counts unless it has none. */
+int live_give_cell(struct live_file *live, struct shard *shard, bool is_empty);
 
 /* Moves the shards that exist into the file, with their counts unless they are known to have none.
  * A shard that another thread is counting in stays where it is, since a move would lose counts. */
