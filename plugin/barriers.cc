@@ -9,7 +9,7 @@ namespace {
 
 const char returns_attribute[] = "arctally returns";
 
-/* These are declared not to throw, like the builtins that do return. */
+/* Whether a builtin may fork, exec or run the program's own code. Its flags do not tell. */
 bool leaves_process(tree builtin)
 {
     if (DECL_BUILT_IN_CLASS(builtin) != BUILT_IN_NORMAL)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/coverage_info.h"
 
+#include "plugin/function_facts.h"
 #include "plugin/paths.h"
-#include "plugin/survey.h"
 #include "plugin/trees.h"
 
 namespace arctally {
@@ -54,11 +54,10 @@ covered_function read_function(tree variable, uint32_t kinds)
         const uint32_t length = number_of(parts[0]);
         function.counters[kind] = length ? pointee(parts[1]) : NULL_TREE;
         function.head.words[kind] = length;
-        /* The length of these arrays is not to be trusted: see survey_sites. */
+        /* The length of these arrays is not to be trusted: see number_sites. */
         if (length && counter_has_values(kind)) {
-            const survey *surveyed = find_survey(function.counters[COUNTER_ARCS]);
-            const size_t sites =
-                surveyed ? surveyed->site_blocks[kind].size() : length / gcc_site_words;
+            const function_facts *facts = find_facts(function.counters[COUNTER_ARCS]);
+            const size_t sites = facts ? facts->site_blocks[kind].size() : length / gcc_site_words;
             function.head.words[kind] = static_cast<uint32_t>(sites * TOPN_WORDS);
         }
     }

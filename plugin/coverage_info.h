@@ -23,11 +23,12 @@ struct coverage_info {
 /* Reads the gcov_info and takes it out of the program. False if no function has counters. */
 bool take_coverage_info(coverage_info &info);
 
-/* Takes the constructor and destructor out too. */
+/* Removes the constructor and destructor that would hand it to libgcov. */
 void remove_registration();
 
-/* Or leaves them at their size, since that weighs in the inliner's budget. They then call a
- * function that does not exist, until finish_registration is called for each. */
+/* In place of that, for an object that must inline as libgcov's does: the two stay, since their
+ * size counts in the inliner's budget. They call a function that does not exist until
+ * finish_registration empties them. */
 void defer_registration();
 void finish_registration(function *fun);
 

@@ -132,19 +132,19 @@ std::vector<uint32_t> outcomes_of_switch(gswitch *test, const judged_test &judge
 /* The one of the block's lines that is nearest to the decision's gives the file. The decision stays
  * on that line unless the function has code on its own. */
 bool find_line(const noted_function &noted, const std::set<uint32_t> &code_lines,
-               const surveyed_decision &surveyed, size_t &next, decision &encoded)
+               const decision_site &site, size_t &next, decision &encoded)
 {
-    while (next < noted.lines.size() && noted.lines[next].block < surveyed.block)
+    while (next < noted.lines.size() && noted.lines[next].block < site.block)
         next++;
     int32_t nearest = INT32_MAX;
-    for (size_t i = next; i < noted.lines.size() && noted.lines[i].block == surveyed.block; i++) {
-        const int32_t step = static_cast<int32_t>(surveyed.line - noted.lines[i].line);
+    for (size_t i = next; i < noted.lines.size() && noted.lines[i].block == site.block; i++) {
+        const int32_t step = static_cast<int32_t>(site.line - noted.lines[i].line);
         if (std::abs(step) <= std::abs(nearest)) {
             nearest = step;
             encoded.line_index = static_cast<uint32_t>(i - next);
         }
     }
-    encoded.line_step = code_lines.count(surveyed.line) ? nearest : 0;
+    encoded.line_step = code_lines.count(site.line) ? nearest : 0;
     return nearest != INT32_MAX;
 }
 
@@ -189,9 +189,9 @@ void judge_tests(function *fun)
     }
 }
 
-std::vector<surveyed_decision> survey_decisions(function *fun)
+std::vector<decision_site> find_decisions(function *fun)
 {
-    std::vector<surveyed_decision> decisions;
+    std::vector<decision_site> decisions;
     std::map<location_t, unsigned> copies;
     basic_block block;
     FOR_EACH_BB_FN(block, fun) {
@@ -208,7 +208,7 @@ std::vector<surveyed_decision> survey_decisions(function *fun)
     return decisions;
 }
 
-std::string encode_decisions(const std::vector<surveyed_decision> &decisions,
+std::string encode_decisions(const std::vector<decision_site> &decisions,
                              const noted_function &noted)
 {
     if (!knows_written_tests())
@@ -218,15 +218,15 @@ std::string encode_decisions(const std::vector<surveyed_decision> &decisions,
     for (const source_line &line : noted.lines)
         code_lines.insert(line.line);
     size_t next_line = 0;
-    for (const surveyed_decision &surveyed : decisions) {
-        decision item = {surveyed.block,
+    for (const decision_site &site : decisions) {
+        decision item = {site.block,
                          0,
                          0,
-                         surveyed.column,
-                         surveyed.ordinal,
-                         static_cast<uint32_t>(surveyed.outcomes.size()),
-                         const_cast<uint32_t *>(surveyed.outcomes.data())};
-        if (find_line(noted, code_lines, surveyed, next_line, item))
+                         site.column,
+                         site.ordinal,
+                         static_cast<uint32_t>(site.outcomes.size()),
+                         const_cast<uint32_t *>(site.outcomes.data())};
+        if (find_line(noted, code_lines, site, next_line, item))
             items.push_back(item);
     }
     encoder out;

@@ -13,17 +13,17 @@ namespace arctally {
 /* A function has just gone into SSA form. */
 void judge_tests(function *fun);
 
-struct surveyed_decision {
+struct decision_site {
     uint32_t block;
     uint32_t line, column, ordinal;
     std::vector<uint32_t> outcomes; /* As in struct decision. */
 };
 
 /* GCC has just instrumented the function. */
-std::vector<surveyed_decision> survey_decisions(function *fun);
+std::vector<decision_site> find_decisions(function *fun);
 
 /* The NOTES_DECISIONS entry, which is empty for a language whose tests cannot be judged. */
-std::string encode_decisions(const std::vector<surveyed_decision> &decisions,
+std::string encode_decisions(const std::vector<decision_site> &decisions,
                              const noted_function &noted);
 
 } // namespace arctally

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/describe.h"
 
+#include "plugin/function_facts.h"
 #include "plugin/notes_file.h"
 #include "plugin/paths.h"
 #include "plugin/sources.h"
-#include "plugin/survey.h"
 #include "plugin/trees.h"
 #include "plugin/use/training.h"
 
@@ -14,7 +14,7 @@ namespace {
 /* All that is known of a function. With either part missing, the table has just its counters. */
 struct description {
     noted_function *noted;
-    const survey *surveyed;
+    const function_facts *facts;
     std::string decisions, sources; /* Its encoded entries. One function has the sources. */
 };
 
@@ -49,18 +49,17 @@ description find_description(const covered_function &function,
                              std::multimap<uint32_t, noted_function> &notes)
 {
     const auto range = notes.equal_range(function.head.ident);
-    const survey *surveyed = find_survey(function.counters[COUNTER_ARCS]);
-    for (auto entry = range.first; surveyed && entry != range.second; ++entry) {
+    const function_facts *facts = find_facts(function.counters[COUNTER_ARCS]);
+    for (auto entry = range.first; facts && entry != range.second; ++entry) {
         const gcno_function &head = entry->second.head;
         if (head.lineno_checksum == function.head.lineno_checksum &&
             head.cfg_checksum == function.head.cfg_checksum)
-            return {&entry->second, surveyed, encode_decisions(surveyed->decisions, entry->second),
-                    ""};
+            return {&entry->second, facts, encode_decisions(facts->decisions, entry->second), ""};
     }
     return {};
 }
 
-const char *file_of(const surveyed_call &call, const noted_function &function)
+const char *file_of(const call_site &call, const noted_function &function)
 {
     return call.file ? recorded_source(noted_source(call.file)) : function.head.file;
 }
@@ -77,7 +76,7 @@ void add_strings(string_table &strings, const description &function)
     strings.add(function.noted->head.file);
     for (const source_line &line : function.noted->lines)
         strings.add(line.file);
-    for (const surveyed_call &call : function.surveyed->calls) {
+    for (const call_site &call : function.facts->calls) {
         strings.add(file_of(call, *function.noted));
         if (call.kind == CALL_DIRECT)
             strings.add(call.callee.c_str());
@@ -107,14 +106,14 @@ std::string encode_notes(encoder &out, const description &function, const string
     for (const source_line &line : noted.lines)
         lines.push_back({line.block, strings[line.file], line.line});
     std::vector<notes_call> calls;
-    for (const surveyed_call &call : function.surveyed->calls)
+    for (const call_site &call : function.facts->calls)
         if (call.block < noted.block_count)
             calls.push_back({call.block, strings[file_of(call, noted)], call.line, call.kind,
                              call.kind == CALL_DIRECT ? strings[call.callee.c_str()] : call.site});
     sort_by_block(lines);
     sort_by_block(calls);
 
-    const uint32_t id = function.surveyed->profile_id;
+    const uint32_t id = function.facts->profile_id;
     notes encoded = {};
     encoded.name = strings[noted.head.name];
     encoded.file = strings[noted.head.file];
@@ -122,7 +121,7 @@ std::string encode_notes(encoder &out, const description &function, const string
     encoded.end_line = noted.head.end_line;
     encoded.profile_id = id == noted.head.ident ? 0 : id;
     encoded.artificial = noted.head.artificial;
-    encoded.is_public = function.surveyed->is_public;
+    encoded.is_public = function.facts->is_public;
     encoded.is_for_coverage = builds_for_coverage();
     encoded.line_count = static_cast<uint32_t>(lines.size());
     encoded.lines = lines.data();
@@ -153,7 +152,7 @@ std::string encode_graph(encoder &out, const description &function, const table_
         return "";
 
     const std::unique_ptr<bool[]> ends_with_call(new bool[block_count]());
-    for (const uint32_t block : function.surveyed->blocks_ending_with_call)
+    for (const uint32_t block : function.facts->blocks_ending_with_call)
         if (block < block_count)
             ends_with_call[block] = true;
     graph encoded = {
@@ -161,10 +160,10 @@ std::string encode_graph(encoder &out, const description &function, const table_
     std::vector<uint32_t> site_blocks[COUNTER_KINDS];
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         site_blocks[kind].assign(graph_site_count(&head, kind), GRAPH_ENTRY);
-        const std::vector<uint32_t> &surveyed = function.surveyed->site_blocks[kind];
-        for (size_t site = 0; site < surveyed.size() && site < site_blocks[kind].size(); site++)
-            if (surveyed[site] < block_count)
-                site_blocks[kind][site] = surveyed[site];
+        const std::vector<uint32_t> &found = function.facts->site_blocks[kind];
+        for (size_t site = 0; site < found.size() && site < site_blocks[kind].size(); site++)
+            if (found[site] < block_count)
+                site_blocks[kind][site] = found[site];
         encoded.site_blocks[kind] = site_blocks[kind].data();
     }
     graph_write(out.get(), &head, &encoded);

@@ -38,7 +38,8 @@ public:
     /* For a chord with LAYOUT_STAMPED. Its first count moves the clock on by `ticks`. */
     virtual rare_path add_stamped(gimple_seq *code, uint32_t word, tree amount, uint32_t ticks) = 0;
 
-    /* The two tests of an abi_site, which call the runtime's function of this name. */
+    /* The test at a top-N or indirect site (abi_site): exact, or sampled. Its rare path calls the
+     * runtime's function that the last argument names. */
     virtual rare_path compare(gimple_seq *code, uint32_t word, tree value, const char *miss) = 0;
     virtual rare_path count_down(gimple_seq *code, uint32_t word, tree value,
                                  const char *sample) = 0;
@@ -47,9 +48,9 @@ public:
 /* One instruction for each count. For x86-64 executables. */
 std::unique_ptr<emitter> make_gs_emitter();
 
-/* The same, after four that find the shard. For x86-64. An `unshared` function may run before
- * there are threads or TLS, and counts in the section itself. One that has `received` its shard
- * need not find it. */
+/* One instruction for each count, and four that find the shard. For x86-64. An `unshared` function
+ * may run before there are threads or TLS, and counts in the section itself. One that has
+ * `received` its shard need not find it. */
 std::unique_ptr<emitter> make_x86_emitter(bool unshared, tree received);
 
 /* Ordinary loads, stores and calls. */

@@ -40,7 +40,8 @@ public:
 
     rare_path enter_again(gimple_seq *code) override
     {
-        /* Both terms have ABI_ATTACHED, unless the thread has no shard yet. */
+        /* The thread's offset and the unit's base each have the sign bit, ABI_ATTACHED, which the
+         * addition clears. A thread with no shard has offset 0, so its sum is negative. */
         current_unit().uses_base = true;
         rare_path rare = {make_ssa_name(boolean_type_node)};
         gimple_seq_add_stmt(code, assembly("movq __arctally_slot(%%rip), %0\n\t"
@@ -121,7 +122,7 @@ public:
     }
 
 private:
-    /* `operand` is the number that the base will have: that of the asm's other operands. */
+    /* A word's address in asm syntax. The base is the asm's last operand, numbered `operand`. */
     std::string address(uint32_t word, int operand, size_t bytes = 0) const
     {
         const std::string offset = std::to_string(8 * size_t(word) + bytes);

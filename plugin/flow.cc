@@ -21,7 +21,8 @@ public:
         return node;
     }
 
-    /* The lower stands for both, so `outside` stays itself. */
+    /* Returns whether the two were apart. The lower number names the set, so `outside` keeps its.
+     */
     bool join(uint32_t a, uint32_t b)
     {
         a = find(a);
@@ -67,7 +68,7 @@ std::vector<uint32_t> number_nodes(uint32_t node_count, const std::vector<flow_p
     return numbers;
 }
 
-/* Arcs are offered to the tree in `order`. */
+/* Builds the tree from each arc in `order` that closes no cycle. */
 flow_plan plan_in_order(uint32_t node_count, const std::vector<flow_arc> &arcs,
                         const std::vector<uint32_t> &order)
 {
@@ -88,7 +89,7 @@ flow_plan plan_in_order(uint32_t node_count, const std::vector<flow_arc> &arcs,
     for (uint32_t i = 0; i < arcs.size(); i++) {
         const uint32_t from = numbers[shrunk.find(arcs[i].from)];
         const uint32_t to = numbers[shrunk.find(arcs[i].to)];
-        /* A chord whose cycle passes no target tells nothing that anyone asks. */
+        /* A chord needs no counter if no arc of the cycle that it closes has a target. */
         if (!in_tree[i] && (from != to || !arcs[i].targets.empty())) {
             plan.chords.push_back({i, from, to});
             plan.cost += arcs[i].cost;

@@ -36,8 +36,9 @@ bool may_receive(cgraph_node *node)
     return true;
 }
 
-/* All at once, before the first function is compiled, since that changes the call graph. Tracers
- * and live patches know nothing of the chain's register. */
+/* Marks the functions that will be handed their shard, and returns whether there are any. It runs
+ * before the first function is compiled, since that changes the call graph. Code for tracers and
+ * live patches may overwrite the chain's register, so such builds have none. */
 bool choose_receivers()
 {
     bool any = false;

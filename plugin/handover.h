@@ -8,7 +8,8 @@
 
 namespace arctally {
 
-/* Only a function with counters may be chosen: others may run where there is no TLS. */
+/* Notes that a function has counters. Only those are handed a shard, since the callers of others
+ * may run where there is no TLS. */
 void note_counted(tree function);
 
 /* The calls in `fun` that must be given the shard, and have not been yet. */
@@ -17,7 +18,7 @@ std::vector<gcall *> calls_awaiting_shard(function *fun);
 /* The argument that `fun` finds its shard in, or null if it must look. */
 tree received_shard(function *fun);
 
-/* Before debug information is written, which would take that argument for a frame. */
+/* Hides that argument from the debug information, which would take it for an outer frame. */
 void conceal_received_shard(function *fun);
 
 } // namespace arctally

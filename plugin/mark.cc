@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* No pattern is matched. GCC only ever adds to a counter or sets bits in it, so if every load of
- * one gives 0, what is then stored is the update itself. */
+/* GCC only ever adds to a counter or sets bits in it. So this replaces every load of a counter by
+ * 0, and the value that is then stored is the update itself, whatever code computed it. */
 #include "plugin/mark.h"
 
 #include "plugin/markers.h"
@@ -9,7 +9,9 @@
 namespace arctally {
 namespace {
 
+/* On each of GCC's arrays, with these numbers. */
 const char array_attribute[] = "arctally counters";
+enum { ARRAY_OBJECT, ARRAY_FIRST_WORD, ARRAY_KIND, ARRAY_STYLE };
 
 /* GCC's thread-local {callee, counters}, by which a call site tells the callee where to count. */
 const char gcc_call_record[] = "__gcov_indirect_call";
@@ -26,11 +28,11 @@ struct claimed_word {
         const std::vector<uint64_t> facts = attribute_numbers(word.variable, array_attribute);
         if (facts.empty())
             return;
-        kind = static_cast<unsigned>(facts[2]);
+        kind = static_cast<unsigned>(facts[ARRAY_KIND]);
         const uint32_t index =
             counter_has_values(kind) ? word.index / gcc_site_words * TOPN_WORDS : word.index;
-        counter = {facts[0], static_cast<uint32_t>(facts[1] + index)};
-        style = static_cast<unsigned>(facts[3]);
+        counter = {facts[ARRAY_OBJECT], static_cast<uint32_t>(facts[ARRAY_FIRST_WORD] + index)};
+        style = static_cast<unsigned>(facts[ARRAY_STYLE]);
     }
     claimed_word() = default;
 
@@ -52,7 +54,9 @@ struct claimed_word {
     unsigned style = 0;
 };
 
-/* A first-run time reads as set, and a callee as null, so that the code behind those tests dies. */
+/* Replaces a load of a counter by a constant. GCC's prologue tests whether the first-run time is
+ * unset and whether a callee is recorded; the constants make both false, so that code is removed.
+ */
 bool replace_load(gimple *statement)
 {
     if (!gimple_assign_load_p(statement))
@@ -109,7 +113,8 @@ void replace_profiler_call(gimple *call, const claimed_word &word)
     remove_statement(call);
 }
 
-/* `site` carries the first store to the call record, of the counters, to the second. */
+/* Replaces a store to a counter, or a call to a profiler, by markers. Before an indirect call GCC
+ * stores the site's address and then the callee; `site` keeps the first until the second comes. */
 bool replace_update(gimple *statement, claimed_word &site)
 {
     if (is_gimple_call(statement) && gimple_call_num_args(statement) >= 2) {
@@ -150,7 +155,8 @@ void keep_pure_call(gimple *statement, tree &sink)
     mark_virtual_operands_for_renaming(cfun);
 }
 
-/* Renamed, so that lto1 does not merge it with the one that objects from stock GCC use. */
+/* Marks the call record as ours. It is renamed, so that lto1 does not merge it with the one that
+ * objects from stock GCC use. */
 void claim_call_record()
 {
     varpool_node *node;

@@ -26,10 +26,10 @@ struct noted_function {
 /* Of the .gcno that the user asked for. */
 std::string notes_file_path();
 
-/* Before GCC opens the file. */
+/* Makes GCC write a .gcno. Call it before GCC opens that file. */
 void request_notes_file();
 
-/* Just after. */
+/* Opens the temporary .gcno for reading and unlinks it. Call it once GCC has opened it. */
 void open_notes_file();
 
 /* When GCC has closed it: its functions, by ident. Empty if there is no such file. */

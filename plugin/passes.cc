@@ -5,6 +5,7 @@
 #include "plugin/describe.h"
 #include "plugin/embed.h"
 #include "plugin/fibers.h"
+#include "plugin/function_facts.h"
 #include "plugin/handover.h"
 #include "plugin/inlining.h"
 #include "plugin/mark.h"
@@ -12,7 +13,6 @@
 #include "plugin/notes_file.h"
 #include "plugin/place.h"
 #include "plugin/sources.h"
-#include "plugin/survey.h"
 #include "plugin/tag.h"
 #include "plugin/unit.h"
 #include "plugin/use/training.h"
@@ -21,7 +21,8 @@ namespace arctally {
 namespace {
 
 options settings;
-bool takes_over, has_table;
+bool takes_over; /* Whether this object's counters are to be ours. */
+bool has_table;  /* Whether it turned out to have any. */
 
 /* The runtime is for 64-bit programs; and with -fprofile-info-section the program reads GCC's
  * structures itself. Such objects stay as stock GCC makes them. */
@@ -33,7 +34,7 @@ void start_unit(void *, void *)
         return;
     flag_profile_update = PROFILE_UPDATE_SINGLE;
     forgo_lto_if_needed();
-    start_surveys();
+    start_collecting_facts();
     start_hashing_blocks();
 }
 

@@ -11,7 +11,7 @@ namespace {
 /* A counter that needs a block to itself needs a jump as well. */
 const double own_block_cost = 1.5;
 
-/* Code that GCC thinks never runs still takes space, and only what is free may cost 0. */
+/* A cost of 0 means that an arc needs no instruction, so even the coldest code costs this much. */
 const double least_frequency = 1e-9;
 
 bool is_abnormal(edge way)
@@ -59,8 +59,8 @@ private:
         called_since_stamp = false;
     }
 
-    /* Functions that first run in one segment are ordered by their place in it, which is wrong if
-     * another may be called between them. */
+    /* Makes a marker a target of the open segment. The first runs in a segment share one stamp, so
+     * a call between two of them, which might start a third function, begins a new segment. */
     void add_count(gimple *statement, const marker &marked)
     {
         graph.counts.push_back(statement);
@@ -132,7 +132,8 @@ private:
         graph.arcs.back().to = exits[block->index] = leaves ? outside : graph.node_count++;
     }
 
-    /* An edge in line with a block is never the better place of the two. */
+    /* An edge that runs as often as a block beside it costs no less, so that the block is chosen.
+     */
     void add_edge(edge way)
     {
         double cost = std::max(frequency.of(way), least_frequency);

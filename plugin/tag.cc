@@ -8,8 +8,9 @@ namespace {
 
 const char id_attribute[] = "arctally id";
 
-/* The one hook that GCC calls between a function's alignment and its label is that for
- * -fpatchable-function-entry. So the function is made to seem to want one more no-op there. */
+/* The tag must lie between a function's alignment and its label. The one hook that GCC calls there
+ * is that for -fpatchable-function-entry. So the function is made to seem to want one more no-op
+ * there. */
 void (*print_target_area)(FILE *, unsigned HOST_WIDE_INT, bool);
 enum { no_tag, before_label, after_label } stage;
 uint32_t pending_id;

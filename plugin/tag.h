@@ -10,7 +10,7 @@ namespace arctally {
 
 void request_tag(tree function, uint32_t profile_id);
 
-/* Just before the function is written out. */
+/* Has GCC print the tag, if one was requested. Call it just before the function is written out. */
 void prepare_tag(function *fun);
 
 } // namespace arctally

@@ -19,7 +19,7 @@ struct unit {
 
 unit &current_unit();
 
-/* After the last function. */
+/* Writes the counters and their layout to the assembly. Call it after the last function. */
 void write_unit();
 
 } // namespace arctally

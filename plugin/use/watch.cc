@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/use/watch.h"
 
+#include "plugin/profile_pass.h"
 #include "plugin/use/block_hash.h"
 
 namespace arctally {
@@ -8,7 +9,6 @@ namespace {
 
 struct pass_watch {
     int (*split_at_calls)(sbitmap);
-    void (*set_function)(tree);
     void (*finished)(watched_function &);
 
     /* The function that the pass is in. Its blocks get their final numbers only later. */
@@ -48,8 +48,10 @@ int on_split_at_calls(sbitmap blocks)
     return splits;
 }
 
-void finish_watched_function()
+void finish_watched_function(tree decl)
 {
+    if (watch->function.decl != decl)
+        return;
     watched_function function = std::move(watch->function);
     watch->function = {};
     function.signatures.resize(GRAPH_EXIT + 1);
@@ -68,13 +70,6 @@ void finish_watched_function()
     watch->finished(function);
 }
 
-void on_set_function(tree decl)
-{
-    if (watch->function.decl && watch->function.decl != decl)
-        finish_watched_function();
-    watch->set_function(decl);
-}
-
 } // namespace
 
 void watch_profile_pass(void (*finished)(watched_function &function))
@@ -83,8 +78,7 @@ void watch_profile_pass(void (*finished)(watched_function &function))
         watch = new pass_watch();
         watch->split_at_calls = gimple_cfg_hooks.flow_call_edges_add;
         gimple_cfg_hooks.flow_call_edges_add = on_split_at_calls;
-        watch->set_function = targetm.set_current_function;
-        targetm.set_current_function = on_set_function;
+        after_instrumenting(finish_watched_function);
     }
     watch->finished = finished;
 }

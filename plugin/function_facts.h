@@ -1,17 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the .gcno leaves out of a function: its calls, and which block each value site is in.
- *
- * GCC renumbers blocks before its `profile` pass ends, and offers no event for each function. So
- * the survey looks at a function when the pass turns from it to the next; or, in a build that also
- * uses a profile, when the pass starts to optimise it by that. */
-#ifndef ARCTALLY_PLUGIN_SURVEY_H
-#define ARCTALLY_PLUGIN_SURVEY_H
+/* What the .gcno leaves out of a function: its calls, and which block each value site is in. */
+#ifndef ARCTALLY_PLUGIN_FUNCTION_FACTS_H
+#define ARCTALLY_PLUGIN_FUNCTION_FACTS_H
 
 #include "plugin/decisions.h"
 
 namespace arctally {
 
-struct surveyed_call {
+struct call_site {
     uint32_t block;
     const char *file; /* May be null. */
     uint32_t line;
@@ -20,19 +16,20 @@ struct surveyed_call {
     uint32_t site;
 };
 
-struct survey {
-    std::vector<surveyed_call> calls;
+struct function_facts {
+    std::vector<call_site> calls;
     std::vector<uint32_t> blocks_ending_with_call;
     std::vector<uint32_t> site_blocks[COUNTER_KINDS]; /* By the number of the site. */
-    std::vector<surveyed_decision> decisions;
+    std::vector<decision_site> decisions;
     uint32_t profile_id = 0; /* 0 if no indirect call is to record the function. */
     bool is_public = false;
 };
 
-void start_surveys();
+/* Before the `profile` pass. */
+void start_collecting_facts();
 
-/* The survey of the function that has this array of arc counters, or null. */
-const survey *find_survey(tree arcs);
+/* The facts of the function that has this array of arc counters, or null. */
+const function_facts *find_facts(tree arcs);
 
 /* Whether the inliner must see GCC's own counters, and so decide as it does for libgcov. Its
  * choices steer branches on __builtin_constant_p. They also decide which object counts a call to an

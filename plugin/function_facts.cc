@@ -1,22 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "plugin/survey.h"
+#include "plugin/function_facts.h"
 
 #include "plugin/coverage_info.h"
 #include "plugin/handover.h"
+#include "plugin/profile_pass.h"
 #include "plugin/tag.h"
 #include "plugin/trees.h"
 
 namespace arctally {
 namespace {
 
-struct survey_state {
-    void (*set_function)(tree); /* GCC's own hooks. */
-    basic_block (*split_block)(basic_block, void *);
-    tree function; /* That the `profile` pass is in, until it has been surveyed. */
-    std::unordered_map<unsigned, survey> by_arcs; /* By the DECL_UID of the array. */
-    std::set<unsigned> done;                      /* The DECL_UIDs of functions. */
+struct collected_facts {
+    std::unordered_map<unsigned, function_facts> by_arcs; /* By the DECL_UID of the array. */
+    std::set<unsigned> done;                              /* The DECL_UIDs of functions. */
     bool must_inline_as_libgcov;
-} surveys;
+} collected;
 
 /* GCC names its arrays __gcov<kind>.<function>. */
 unsigned kind_of(tree variable)
@@ -42,7 +40,7 @@ tree site_operand(gimple *statement)
  * Having read a profile, GCC gives a top-N site as many words as that profile had for it, and the
  * .gcda would be of another shape than the next build expects. So each site is moved to where it
  * lies in a build that only counts. */
-void survey_sites(function *fun, survey &result)
+void number_sites(function *fun, function_facts &result)
 {
     std::map<uint32_t, gimple *> by_word[COUNTER_KINDS];
     for (gimple *statement : statements_of(fun)) {
@@ -62,9 +60,9 @@ void survey_sites(function *fun, survey &result)
     }
 }
 
-class block_surveyor {
+class call_collector {
 public:
-    explicit block_surveyor(survey &into) : result(into) {}
+    explicit call_collector(function_facts &into) : result(into) {}
 
     void visit(basic_block block)
     {
@@ -109,8 +107,8 @@ private:
              gimple_call_num_args(call)))
             return;
         const expanded_location place = expand_location(gimple_location(call));
-        surveyed_call found = {uint32_t(block->index), place.file, uint32_t(place.line),
-                               CALL_UNKNOWN,           "",         0};
+        call_site found = {uint32_t(block->index), place.file, uint32_t(place.line),
+                           CALL_UNKNOWN,           "",         0};
         if (callee) {
             found.kind = CALL_DIRECT;
             found.callee = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(callee));
@@ -122,25 +120,25 @@ private:
         result.calls.push_back(std::move(found));
     }
 
-    survey &result;
+    function_facts &result;
     int64_t indirect_site = -1;
 };
 
-void survey_function(tree decl)
+void collect_facts(tree decl)
 {
     function *fun = DECL_STRUCT_FUNCTION(decl);
-    if (!fun || !fun->cfg || surveys.done.count(DECL_UID(decl)))
+    if (!fun || !fun->cfg || collected.done.count(DECL_UID(decl)))
         return;
-    survey result;
-    survey_sites(fun, result);
-    block_surveyor blocks(result);
+    function_facts result;
+    number_sites(fun, result);
+    call_collector blocks(result);
     basic_block block;
     FOR_EACH_BB_FN(block, fun)
         blocks.visit(block);
     if (!blocks.arcs)
         return;
-    surveys.done.insert(DECL_UID(decl));
-    surveys.must_inline_as_libgcov |=
+    collected.done.insert(DECL_UID(decl));
+    collected.must_inline_as_libgcov |=
         blocks.tests_constants ||
         (flag_test_coverage && (DECL_COMDAT(decl) || DECL_EXTERNAL(decl)));
     note_counted(decl);
@@ -149,46 +147,27 @@ void survey_function(tree decl)
         result.profile_id = node->profile_id;
         request_tag(decl, result.profile_id);
     }
-    result.decisions = survey_decisions(fun);
+    result.decisions = find_decisions(fun);
     result.is_public = TREE_PUBLIC(decl);
-    surveys.by_arcs[DECL_UID(blocks.arcs)] = std::move(result);
-}
-
-void on_function_change(tree decl)
-{
-    const bool is_profiling = current_pass && current_pass->type == SIMPLE_IPA_PASS &&
-                              current_pass->name && strcmp(current_pass->name, "profile") == 0;
-    if (is_profiling && surveys.function && surveys.function != decl)
-        survey_function(surveys.function);
-    surveys.function = is_profiling ? decl : NULL_TREE;
-    surveys.set_function(decl);
-}
-
-/* Once it has read a function's counts, the pass splits a block only to optimise by values. */
-basic_block on_block_split(basic_block block, void *after)
-{
-    if (surveys.function && profile_status_for_fn(cfun) == PROFILE_READ)
-        survey_function(surveys.function);
-    return surveys.split_block(block, after);
+    collected.by_arcs[DECL_UID(blocks.arcs)] = std::move(result);
 }
 
 } // namespace
 
-void start_surveys()
+void start_collecting_facts()
 {
-    surveys.set_function = std::exchange(targetm.set_current_function, on_function_change);
-    surveys.split_block = std::exchange(gimple_cfg_hooks.split_block, on_block_split);
+    after_instrumenting(collect_facts);
 }
 
-const survey *find_survey(tree arcs)
+const function_facts *find_facts(tree arcs)
 {
-    const auto found = arcs ? surveys.by_arcs.find(DECL_UID(arcs)) : surveys.by_arcs.end();
-    return found == surveys.by_arcs.end() ? nullptr : &found->second;
+    const auto found = arcs ? collected.by_arcs.find(DECL_UID(arcs)) : collected.by_arcs.end();
+    return found == collected.by_arcs.end() ? nullptr : &found->second;
 }
 
 bool must_inline_as_libgcov()
 {
-    return surveys.must_inline_as_libgcov;
+    return collected.must_inline_as_libgcov;
 }
 
 } // namespace arctally
