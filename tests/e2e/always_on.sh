@@ -40,13 +40,13 @@ else
 fi
 
 test_next_build_is_that_of_ordinary_training() {
-    local filter=everything number
+    local filter=everything number use=()
     launcher=(arctally)
     for number in 1 2; do
-        generation "$number" values ${use:+"$use"}
+        generation "$number" values "${use[@]}"
         build values -O2 -fprofile-use
         objdump -drs values.o >"$number.code"
-        local use=-fprofile-use
+        use=(-fprofile-use)
     done
     assert_same 1.code 2.code
 }

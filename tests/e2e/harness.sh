@@ -18,6 +18,9 @@ define_test rejects_between rejects 'expected 1 to 2' 'assert_between 1 2 3'
 define_test rejects_status rejects 'expected status 0, got 1' 'assert_status 0 false'
 define_test rejects_contains rejects "lacks 'two'" 'assert_contains ../one two'
 define_test rejects_lacks rejects 'should have no match' 'assert_lacks ../one on.'
+define_test rejects_bad_pattern rejects 'cannot search' 'assert_lacks ../one "(a"'
+define_test rejects_full_pipe rejects 'should be empty' 'assert_empty <(echo)'
+define_test rejects_no_profile rejects 'no .gcda file' 'profile_text .'
 define_test rejects_same rejects '+two' 'assert_same ../one ../two'
 # shellcheck disable=SC2016 # The inner test expands them.
 {

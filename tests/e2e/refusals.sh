@@ -97,3 +97,10 @@ test_executable_code_in_a_library() {
     assert_status 1 arctally gcc --coverage -shared part.o -o part.so
     assert_contains stderr fPIC
 }
+
+# Markers are still in the object, and must not be dropped in silence.
+test_lto_link_without_the_plugin() {
+    arctally gcc -O2 -flto -fprofile-generate -c "$DATA/cases/return_main.c"
+    assert_status 1 gcc -O2 -flto return_main.o
+    assert_contains stderr 'arctally: -flto needs the plugin when linking too'
+}

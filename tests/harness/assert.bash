@@ -62,8 +62,10 @@ assert_matches() { # FILE EXTENDED-REGEX
 }
 
 assert_lacks() { # FILE EXTENDED-REGEX
-    assert_exists "$1"
-    ! grep -E -- "$2" "$1" >&2 || fail "$1 should have no match of '$2'"
+    local status=0
+    grep -E -- "$2" "$1" >&2 || status=$?
+    ((status != 0)) || fail "$1 should have no match of '$2'"
+    ((status == 1)) || fail "cannot search $1 for '$2'"
 }
 
 # count_matches FILE EXTENDED-REGEX: prints the number of lines. Unlike grep -c, it succeeds on 0.
@@ -72,8 +74,10 @@ count_matches() {
 }
 
 assert_empty() { # FILE
-    assert_exists "$1"
-    [[ ! -s $1 ]] || fail "$1 should be empty:"$'\n'"$(head -n 20 "$1")"
+    # A pipe has no size, so this reads it.
+    local start
+    start=$(head -n 20 -- "$1" | cat -E)
+    [[ ! $start ]] || fail "$1 should be empty:"$'\n'"$start"
 }
 
 assert_exists() { # PATH

@@ -35,9 +35,11 @@ gcda_text() {
 
 # profile_text FOLDER: gcda_text of every file below it, each after its relative name.
 profile_text() {
-    local file
-    while IFS= read -r file; do
+    local file files
+    mapfile -t files < <(find "$1" -name '*.gcda' -printf '%P\n' | sort)
+    ((${#files[@]})) || fail "no .gcda file below $1"
+    for file in "${files[@]}"; do
         echo "file $file"
         gcda_text "$1/$file"
-    done < <(find "$1" -name '*.gcda' -printf '%P\n' | sort)
+    done
 }
