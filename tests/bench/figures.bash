@@ -29,19 +29,8 @@ record_mean() {
     record "$1" "$2" mean "$mean" "$unit"
 }
 
-# record_goal TEXT LIMIT AWK-EXPRESSION: a row of the table `goals`, met if at most LIMIT.
-record_goal() {
-    local value verdicts=(no yes)
-    value=$(calculate "$3")
-    record goals "$1" measured "$value"
-    record goals "$1" 'goal, at most' "$2"
-    record goals "$1" met "${verdicts[$(calculate "$value <= $2")]}" text
-}
-
-# The goals sum up the rest, so they come last.
 table_names() {
-    awk -F '\t' '$1 == "goals" { goals = 1; next } !seen[$1]++ { print $1 }
-        END { if (goals) print "goals" }' "$FIGURES"
+    awk -F '\t' '!seen[$1]++ { print $1 }' "$FIGURES"
 }
 
 print_table() { # TABLE

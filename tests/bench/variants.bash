@@ -32,9 +32,17 @@ variant debug        debug  'uninstrumented -O0'     gcc -O0
 variant gcov-debug   debug  'Coverage: libgcov'      gcc -O0 --coverage
 variant edges-debug  debug  'Coverage: arctally'     arctally gcc -O0 --coverage
 variant gcov-use     plain  "libgcov's profile"      gcc -O2 -fprofile-use
+variant pgo-use      plain  'arctally'               gcc -O2 -fprofile-use
 variant fast-use     plain  'arctally --fast'        gcc -O2 -fprofile-use
+USE=-fprofile-use=app.dpi
+variant always-on-1  plain  'Always on, first build'  arctally --fast gcc -O2 $USE -fprofile-generate
+variant always-on-2  plain  'Always on, second build' arctally --fast gcc -O2 $USE -fprofile-generate
+variant always-on-3  plain  'Always on, third build'  arctally --fast gcc -O2 $USE -fprofile-generate
+variant first-use    plain  'No counters, from a training run'  arctally gcc -O2 $USE
+variant last-use     plain  'No counters, from the third build' arctally gcc -O2 $USE
 
-declare -A TRAINED_BY=([gcov-use]=gcov-pgo [fast-use]=fast-pgo)
+declare -A TRAINED_BY=([gcov-use]=gcov-pgo [pgo-use]=pgo [fast-use]=fast-pgo [first-use]=fast-pgo
+    [always-on-1]=fast-pgo [always-on-2]=always-on-1 [always-on-3]=always-on-2 [last-use]=always-on-3)
 
 # describe_tools VARIANT: all that decides its objects, apart from the sources.
 describe_tools() {
@@ -49,8 +57,8 @@ describe_tools() {
 
 # Leaves the current folder with the profile of exactly one run of another build.
 train() { # WORKLOAD VARIANT
-    rm -f ./*.gcda
-    GCOV_PREFIX=. GCOV_PREFIX_STRIP=999 "$PROGRAMS/$2/$1/program" >output
+    GCOV_PREFIX=. GCOV_PREFIX_STRIP=999 "$PROGRAMS/${TRAINED_BY[$2]}/$1/program" >output
+    [[ ${COMMAND[$2]} != *"$USE"* ]] || arctally-merge --quiet --portable -o app.dpi .
 }
 
 link_variant() { # WORKLOAD VARIANT
@@ -77,7 +85,7 @@ build_variant() (
     )
     if [[ ! -e inputs || $inputs != "$(<inputs)" ]]; then
         rm -f ./*
-        [[ ! $trainer ]] || train "$1" "$trainer"
+        [[ ! $trainer ]] || train "$1" "$2"
         # shellcheck disable=SC2086 # A command is a list of words.
         { time compile_workload "$1" ${COMMAND[$2]} 2>&3; } 3>&2 2>compile-time
         echo "$inputs" >inputs
@@ -96,8 +104,13 @@ with_baselines() { # VARIANT...
     done | awk '!seen[$0]++'
 }
 
-# Builds every workload in these ways, and in those that they are compared with.
+# Builds every workload in these ways, and in those that train them or that they are compared with.
 build_variants() { # VARIANT...
+    local name trainers=()
+    for name in "$@"; do
+        trainers+=(${TRAINED_BY[$name]:+"${TRAINED_BY[$name]}"})
+    done
+    ((${#trainers[@]} == 0)) || build_variants "${trainers[@]}"
     for_each_pair build_variant "${WORKLOADS[*]}" "$(with_baselines "$@")"
 }
 
@@ -110,7 +123,7 @@ check_output() { # WORKLOAD VARIANT
 count_variant() ( # WORKLOAD VARIANT
     cd "$PROGRAMS/$2/$1" || exit
     [[ ! -s instructions ]] || return 0
-    [[ ${TRAINED_BY[$2]-} ]] || rm -f ./*.gcda ./*.profraw
+    rm -f ./*.gcda ./*.profraw
     count_instructions ./program >instructions
 )
 
@@ -150,13 +163,4 @@ record_times() {
     for name in "$@"; do
         record_mean "$table" "${LABEL[$name]}"
     done
-}
-
-mean_of() { # TABLE VARIANT
-    recorded "$1" "${LABEL[$2]}" mean
-}
-
-# share_of TABLE VARIANT PEER: the variant's overhead as a share of the peer's.
-share_of() {
-    calculate "($(mean_of "$1" "$2") - 1) / ($(mean_of "$1" "$3") - 1)"
 }

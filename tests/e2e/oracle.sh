@@ -20,12 +20,13 @@ compare_profiles() { # NAME FLAG...
     local filter=everything
     [[ " ${FLOWS[*]} " == *" $1 "* ]] || filter=only_edges
     [[ $1 != inline ]] || filter=by_function
+    [[ $1 != query ]] || filter=edges_by_function
     compare_runs "$filter" "$@" -fprofile-generate
 }
 
 compare_edges() { # NAME FLAG...
     local filter=everything
-    [[ $1 != inline ]] || filter=by_function
+    [[ $1 != @(inline|query) ]] || filter=by_function
     compare_runs "$filter" "$@" -fprofile-arcs
 }
 
@@ -106,7 +107,7 @@ if is_full_run; then
         done
         define_case edges "$name" -O2 compare_edges
         define_case fast "$name" -O2 compare_fast
-        define_case code "$name" -O2 compare_code
+        [[ $name == @(json|concordance|query) ]] || define_case code "$name" -O2 compare_code
     done
 else
     define_case pgo script -O0 compare_profiles

@@ -3,7 +3,7 @@
 # The libraries' sources come from Debian's packages.
 
 # shellcheck disable=SC2034 # For those who source this.
-ALL_WORKLOADS=(script json concordance image compress demangle)
+ALL_WORKLOADS=(script json concordance query image compress demangle)
 DUKTAPE=/usr/share/duktape
 
 # Prints the folder of binutils' sources, which hold zlib's and libiberty's; unpacks them once.
@@ -31,6 +31,10 @@ describe_workload() {
     image) ;;
     json | concordance)
         language=c++ sources=("$own.cc")
+        source_flags+=(-std=gnu++17)
+        ;;
+    query)
+        language=c++ sources=("$own"/*.cc)
         source_flags+=(-std=gnu++17)
         ;;
     script)

@@ -3,12 +3,8 @@
 # Most of a first run goes into this, and it does not need an idle machine.
 
 measure() {
-    local names trainers=() name
+    local names
     read -ra names <<<"${VARIANTS:-${!COMMAND[*]}}"
-    for name in "${names[@]}"; do
-        trainers+=("${TRAINED_BY[$name]:-$name}")
-    done
-    build_variants "${trainers[@]}"
     build_variants "${names[@]}"
     [[ ${VARIANTS-} ]] || build_objdump plain gcov-pgo pgo clang clang-pgo
 }

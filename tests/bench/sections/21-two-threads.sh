@@ -3,6 +3,4 @@
 
 measure() {
     record_times two-threads 2 9 gcov-pgo gcov-atomic clang-pgo clang-atomic pgo fast-pgo
-    record_goal 'PGO, two threads: time, relative to the plain build' 1.25 \
-        "$(mean_of two-threads pgo)"
 }

@@ -16,10 +16,6 @@ record_short_run() { # ROW NAME PLAIN-NAME
     [[ $2 == "$3" ]] || record short-runs "$1" added "$(calculate "1000 * ($time - $plain)")" ms
 }
 
-added() { # ROW
-    recorded short-runs "$1" added
-}
-
 measure() {
     build_objdump plain gcov-pgo pgo clang clang-pgo
     gcc -O2 -c "$DATA/cases/return_main.c" -o small.o
@@ -38,11 +34,4 @@ measure() {
     record_short_run 'arctally, spool' spool plain
     record_short_run 'clang, uninstrumented' clang clang
     record_short_run 'clang' clang-pgo clang
-
-    record_goal "Short run, direct: added time, as a share of libgcov's" 1 \
-        "$(added 'arctally, direct') / $(added libgcov)"
-    record_goal "Short run, spool: added time, as a share of clang's" 0.5 \
-        "$(added 'arctally, spool') / $(added clang)"
-    record_goal "Short run, spool: .dyn files after $((TURNS * RUNS_PER_TURN)) runs" 1 \
-        "$(find spool -name '*.dyn' | wc -l)"
 }

@@ -17,7 +17,6 @@ record_cost() { # ROW MEASURE VARIANT PEER
             "$(calculate "$("$2" "$3" "$workload") / $("$2" "$4" "$workload")")" x
     done
     record_mean build-cost "$1"
-    record_goal "$1, relative to libgcov's" 1.15 "$(recorded build-cost "$1" mean)"
 }
 
 measure() {

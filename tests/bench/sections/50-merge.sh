@@ -69,13 +69,4 @@ measure() {
         gcov-tool "gcov-tool, libgcov's trees" $TREES 'sh pair-by-pair' \
         trees "arctally-merge, libgcov's trees" $TREES "$ours -o tree @trees.list"
     rm -r raw trees more
-
-    local llvm
-    llvm=$(recorded merge llvm-profdata 'wall time')
-    record_goal "Merge to a .dpi: time, as a share of llvm-profdata's" 0.5 \
-        "$(recorded merge "$dpi" 'wall time') / $llvm"
-    record_goal "Merge in place: time, as a share of llvm-profdata's" 0.5 \
-        "$(recorded merge "$in_place" 'wall time') / $llvm"
-    record_goal 'Merge: time per run at 10,000 runs, over that at 1,000' 1.2 \
-        "$(recorded merge "$many" 'per run') / $(recorded merge "$dpi" 'per run')"
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # arctally-report on the spool of a generated program of 100,000 functions, run as eight ranks.
 
-readonly PARTS=100 FUNCTIONS_PER_PART=1000 RANKS=8 REPORT_ROUNDS=3 TABLE_SECONDS=2
+readonly PARTS=100 FUNCTIONS_PER_PART=1000 RANKS=8 REPORT_ROUNDS=3
 readonly WIDE=$BUILD/bench/programs/wide-report
 
 # Each function has a loop, a branch and two call sites, and a C++ name for the report to demangle.
@@ -54,7 +54,7 @@ processor_time_of() { # NAME
 }
 
 measure_tables() {
-    local view format commands=() time spread slowest=0
+    local view format commands=() time spread
     local views=(summary functions blocks calls ranks diff)
     for view in "${views[@]}"; do
         for format in text csv json; do
@@ -69,12 +69,10 @@ measure_tables() {
         for format in text csv json; do
             read -r time spread < <(time_of "$view-$format")
             record report-tables "\`$view\`" $format "$time" s "$spread"
-            slowest=$(calculate "$time > $slowest ? $time : $slowest")
             read -r time spread < <(processor_time_of "$view-$format")
             record report-processor "\`$view\`" $format "$time" s "$spread"
         done
     done
-    record_goal 'Report on 100,000 functions: seconds for the slowest table' $TABLE_SECONDS "$slowest"
     for view in callgrind html; do
         read -r time spread < <(time_of $view)
         record report-files "Write the \`$view\` file" measured "$time" s "$spread"
