@@ -62,6 +62,12 @@ test_leftovers() {
     assert_absent arctally-*
 }
 
+test_threads() {
+    write_app
+    follow threads ''
+    assert_calls 200000 hot app.gcda
+}
+
 test_spool() {
     train_into_spool
     follow spool ''
