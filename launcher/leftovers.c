@@ -34,7 +34,7 @@ static char *folder_of_gcda(const char *profile_folder, const char *stem)
 
 void deliver_leftovers(const struct plan *plan)
 {
-    struct leftover_delivery delivery = {0};
+    struct leftover_delivery delivery = {.is_quiet = true};
     struct arglist searched = {0};
     for (size_t i = 0; i < plan->unit_count; i++) {
         char *folder = folder_of_gcda(profile_folder(plan), plan->units[i].stem);

@@ -183,7 +183,8 @@ static bool add_live(const struct reading *reading)
         objects[i].packed = writer_span(&writer);
     }
     const struct dyn_shared *shared = dyn_shared_of(reading->dyn);
-    int64_t runs = count_add(live->summary.runs, shared ? (uint32_t)shared->guest_runs : 0);
+    int64_t runs = count_add(live->summary.runs, shared ? (int32_t)shared->guest_runs : 0);
+    runs = runs < 0 ? 0 : runs;
     for (size_t i = 0; i < count; i++) {
         objects[i].summary.runs = count_add(objects[i].summary.runs, runs);
         objects[i].summary.sum_max = count_add(objects[i].summary.sum_max, largest);

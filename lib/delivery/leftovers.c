@@ -66,6 +66,9 @@ static bool choose_debts(struct leftover_delivery *delivery, struct leftover *le
 static void deliver(struct leftover_delivery *delivery, struct leftover *leftover)
 {
     bool owes = choose_debts(delivery, leftover);
+    if (leftover->has_dropped_counts && !delivery->is_preview && !delivery->is_quiet)
+        diag_note("%s: counts of a killed run are dropped, since their .gcda files were deleted",
+                  leftover->path);
     int error = delivery->is_preview ? 0 : leftover_deliver(leftover, report_damage);
     if (error && leftover->failed_path) {
         char *problem = destination_describe(leftover->failed_path, error);

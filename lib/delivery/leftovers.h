@@ -11,7 +11,8 @@
 
 /* The caller fills in the first group, and zeroes the rest. */
 struct leftover_delivery {
-    bool is_preview;   /* Nothing is written or removed. */
+    bool is_preview; /* Nothing is written or removed. */
+    bool is_quiet;
     bool skip_corrupt; /* A damaged leftover is set aside. */
 
     struct input_stats stats;

@@ -61,8 +61,9 @@ struct dyn_cells {
 struct dyn_shared {
     uint64_t probe;       /* Means nothing. It is written to learn whether a store would fault. */
     uint64_t later_cells; /* How many have been claimed, after the first. */
-    uint64_t guest_runs;  /* Forked children that could make no file, and count in this one. */
-    uint64_t is_void;     /* Its process has delivered these counts without a journal. */
+    uint64_t
+        guest_runs; /* What to add to the record's runs: see runtime/live/guest.h. It may be -1. */
+    uint64_t is_void;        /* Its process has delivered these counts without a journal. */
     uint64_t free_cells[60]; /* Numbers of cells whose guests have ended, or 0. */
 };
 

@@ -13,9 +13,15 @@ struct update {
     struct replacement file;
 };
 
+enum { RANDOM_BITS = 24 };
+
+int64_t gcda_epoch_time(uint64_t epoch)
+{
+    return (int64_t)(epoch | ((UINT64_C(1) << RANDOM_BITS) - 1));
+}
+
 uint64_t gcda_new_epoch(void)
 {
-    enum { RANDOM_BITS = 24 };
     uint64_t epoch = (uint64_t)system_time() ^ system_random() >> (64 - RANDOM_BITS);
     return epoch & ~(uint64_t)EPOCH_CAME_LATER;
 }

@@ -47,6 +47,9 @@ int gcda_add(struct gcda_adder *adder, struct addition *addition);
  * the same while the tree gains files. */
 uint64_t gcda_new_epoch(void);
 
+/* A time by which the file of this epoch had been made. */
+int64_t gcda_epoch_time(uint64_t epoch);
+
 /* Writes a whole .gcda in this machine's byte order, with an epoch if `entries` has none. */
 int gcda_commit(struct replacement *file, const struct table *table, const struct tally *tally,
                 struct gcda_summary summary, struct span entries);

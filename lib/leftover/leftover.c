@@ -150,7 +150,17 @@ static bool holds_a_run(const struct leftover *leftover)
             leftover->dyn.identity.ending != ENDING_UNKNOWN);
 }
 
-static int find_debts(struct leftover *leftover)
+/* A deletion while the process ran does not concern it, as it would not if the process had ended
+ * well. The kernel renews the file's time whenever a page is counted on after a write-back. */
+static bool was_deleted_afterwards(const struct leftover *leftover, size_t witness,
+                                   int64_t last_count)
+{
+    int64_t deleted_by = witness_deleted_by(
+        leftover->paths[witness], leftover->targets.each[witness].epoch, leftover->scratch);
+    return deleted_by && deleted_by >= last_count;
+}
+
+static int find_debts(struct leftover *leftover, int64_t last_count)
 {
     size_t count = leftover->targets.count;
     bool *was_deleted = SCRATCH_ARRAY(leftover->scratch, bool, count);
@@ -160,11 +170,11 @@ static int find_debts(struct leftover *leftover)
     for (size_t i = 0; i < count && holds_a_run(leftover); i++) {
         const struct dyn_target *target = &leftover->targets.each[i];
         if (target->witness == i)
-            was_deleted[i] =
-                !witness_is_there(leftover->paths[i], target->epoch, leftover->scratch);
+            was_deleted[i] = was_deleted_afterwards(leftover, i, last_count);
         enum delivery_stage stage = leftover->journal.entries[i].stage;
         bool is_dropped = target->witness != DYN_NO_WITNESS && was_deleted[target->witness] &&
                           !predates_run(leftover, leftover->paths[i]);
+        leftover->has_dropped_counts |= is_dropped && stage != STAGE_COMPLETE;
         if (stage != STAGE_COMPLETE && !is_dropped && !work_out_debt(leftover, i, stage))
             return failure_to_decode(leftover);
     }
@@ -209,7 +219,7 @@ int leftover_open(struct leftover *leftover, enum leftover_purpose purpose)
         error = read_run(leftover);
     if (!error)
         error = read_journal(leftover, purpose);
-    return error ? error : find_debts(leftover);
+    return error ? error : find_debts(leftover, file_time_written(&status));
 }
 
 void leftover_close(struct leftover *leftover)

@@ -42,6 +42,7 @@ struct leftover {
     struct dyn_counts run; /* The whole run's counts, for each target. */
     const char **paths;    /* Of the targets. */
     struct leftover_debt *debts;
+    bool has_dropped_counts; /* Some of its .gcda files were deleted. */
     struct journal journal;
     const char *failed_path; /* The first .gcda that leftover_deliver could not write. */
 };

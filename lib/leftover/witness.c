@@ -2,6 +2,7 @@
 #include "leftover/witness.h"
 
 #include "leftover/gcda_add.h"
+#include "store/path.h"
 
 #include <errno.h>
 
@@ -17,10 +18,17 @@ int witness_read(const char *path, uint64_t *epoch, struct scratch *scratch)
 }
 
 /* libgcov may write over a trailer, and then nothing can be told but that the file exists. */
-bool witness_is_there(const char *path, uint64_t epoch, struct scratch *scratch)
+int64_t witness_deleted_by(const char *path, uint64_t epoch, struct scratch *scratch)
 {
     uint64_t now = 0;
-    return witness_read(path, &now, scratch) != ENOENT && (!epoch || !now || now == epoch);
+    if (witness_read(path, &now, scratch) != ENOENT && (!epoch || !now || now == epoch))
+        return 0;
+    struct stat status;
+    const char *folder = PATH_JOIN(scratch, path_folder(scratch, path), ".");
+    int64_t changed =
+        folder && !file_name_status(folder, &status) ? file_time_written(&status) : INT64_MAX;
+    int64_t made_again = now ? gcda_epoch_time(now) : INT64_MAX;
+    return made_again > 0 && made_again < changed ? made_again : changed;
 }
 
 int placeholder_make(const char *path, const struct table *table, unsigned timeout_ms,

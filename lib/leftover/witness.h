@@ -11,8 +11,9 @@
 /* Gets the epoch of a .gcda, which is 0 if it has none. Returns 0 or an errno value. */
 int witness_read(const char *path, uint64_t *epoch, struct scratch *scratch);
 
-/* Whether the file whose epoch this was is still there, as far as can be told. */
-bool witness_is_there(const char *path, uint64_t epoch, struct scratch *scratch);
+/* 0 if the file whose epoch this was is still there, as far as can be told. Otherwise a time, in
+ * nanoseconds since 1970, by which it had been deleted. */
+int64_t witness_deleted_by(const char *path, uint64_t epoch, struct scratch *scratch);
 
 /* Makes a placeholder, and any folders above it. EEXIST if another process made the file first. */
 int placeholder_make(const char *path, const struct table *table, unsigned timeout_ms,

@@ -23,6 +23,7 @@ static bool has_nothing_to_do(const struct delivery *delivery)
 static void take_leftovers(struct leftover_delivery *leftovers, const struct options *options)
 {
     struct row row = row_anonymous();
+    leftovers->is_quiet = options->quiet;
     leftovers->skip_corrupt = options->policy.skip_corrupt;
     if (selection_matches(&options->policy.selection, &row))
         leftovers_deliver_operands(leftovers, &options->operands);

@@ -24,6 +24,7 @@ enum shard_memory {
     SHARD_PRIVATE,
     SHARD_IN_FILE,     /* In this process's live file, whose readers see it. */
     SHARD_IN_OLD_FILE, /* Still mapped, but the file is gone, or its counts are delivered. */
+    SHARD_WITHDRAWN,   /* A guest's cell, which readers pass by while the guest delivers it. */
     /* Another process, or a merge, delivers these two. */
     SHARD_OF_GUEST,  /* A cell of our own in the file of an ancestor. */
     SHARD_OF_PARENT, /* The parent's own shard, which a child had no memory to leave. */

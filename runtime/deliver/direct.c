@@ -11,6 +11,7 @@
 #include "runtime/stock/objects.h"
 
 #include <errno.h>
+#include <string.h>
 
 /* The scratch that a new reading would not overwrite. */
 static struct scratch *workspace(struct run *run)
@@ -18,12 +19,19 @@ static struct scratch *workspace(struct run *run)
     return run->ledger.accounts ? &run->ledger.scratch : ledger_spare(&run->ledger);
 }
 
+struct making {
+    struct direct *direct;
+    bool with_placeholders;
+};
+
 static int make_file(void *context)
 {
-    struct direct *direct = context;
+    const struct making *making = context;
+    struct direct *direct = making->direct;
     struct run *run = direct->destination.run;
     struct scratch *scratch = workspace(run);
-    targets_watch(&direct->first_targets, run, &direct->made_folders, scratch);
+    targets_watch(&direct->first_targets, run,
+                  making->with_placeholders ? &direct->made_folders : NULL, scratch);
     int error = leftover_file_create(&direct->file, &direct->first_targets, scratch);
     if (!error)
         error = live_map_shards(&run->live, !run->ledger.accounts);
@@ -51,20 +59,36 @@ static void open_direct(struct destination *destination, enum opening opening)
     }
     if (run_is_in_parents_shard(run))
         return;
-    if (opening == OPEN_AT_START && sweep_leftovers(run, &targets->leftovers, SWEEP_AT_START,
-                                                    workspace(run)) == SWEEP_LEFT_TOO_MANY)
+    if (opening != OPEN_AGAIN && sweep_leftovers(run, &targets->leftovers, SWEEP_AT_START,
+                                                 workspace(run)) == SWEEP_LEFT_TOO_MANY)
         return;
-    direct->has_first_record = !run_despite_limits(make_file, direct);
+    /* Most children only exec, and where no hook sees that, their own would never be filled. */
+    struct making making = {direct, opening == OPEN_AT_START || !targets->are_per_process};
+    direct->has_first_record = !run_despite_limits(make_file, &making);
     if (direct->has_first_record)
         log_verbose("counting in %s", run->live.path);
 }
 
-static int commit(struct direct *direct, struct targets *targets, enum ending ending, int detail)
+/* After chroot the paths lead to other files than a taker will see, so the witnesses stay. */
+static void renew_witnesses(struct direct *direct, struct targets *targets)
 {
     struct run *run = direct->destination.run;
-    direct->has_first_record = false;
-    targets_watch(targets, run, &direct->made_folders, &run->ledger.scratch);
-    return leftover_file_commit(&direct->file, targets, ending, detail, &run->ledger.scratch);
+    const struct targets *first = &direct->first_targets;
+    if (live_has_name(&run->live)) {
+        targets_watch(targets, run, &direct->made_folders, &run->ledger.scratch);
+    } else if (targets_agree(first, targets)) {
+        for (size_t i = 0; i < first->count; i++)
+            targets->each[i] = first->each[i];
+    }
+}
+
+static int commit(struct direct *direct, struct targets *targets, enum ending ending, int detail)
+{
+    renew_witnesses(direct, targets);
+    int error = leftover_file_commit(&direct->file, targets, ending, detail,
+                                     &direct->destination.run->ledger.scratch);
+    direct->has_first_record = direct->has_first_record && error;
+    return error;
 }
 
 /* Tells a taker to deliver nothing, or takes that back. It needs no descriptor and no rights. */
@@ -99,8 +123,9 @@ struct delivery {
     struct targets targets;
     struct gcda_flush flush;
     bool is_last;
-    bool is_shared; /* Forked children count on in the file, so it must outlast this process. */
-    bool has_moved; /* The program has changed GCOV_PREFIX, or its working folder. */
+    bool is_shared;     /* Forked children count on in the file, so it must outlast this process. */
+    bool has_withdrawn; /* This is a guest that delivers its own counts. */
+    bool has_moved;     /* The program has changed GCOV_PREFIX, or its working folder. */
 };
 
 static int add_with_journal(struct delivery *delivery)
@@ -118,10 +143,14 @@ static void add_to_gcda_files(struct delivery *delivery)
 {
     struct gcda_flush *flush = &delivery->flush;
     struct live_file *live = &flush->run->live;
-    int error = live_state_is_own_run(live->state) ? add_with_journal(delivery) : ENOENT;
+    if (!live_state_is_own_run(live->state)) {
+        gcda_flush_without_journal(flush);
+        return;
+    }
+    int error = add_with_journal(delivery);
     if (!error)
         return;
-    if (live_state_is_own_run(live->state) && delivery->is_shared) {
+    if (delivery->is_shared) {
         flush->error = error;
         flush->failed_path = delivery->targets.each[0].path;
         return;
@@ -140,10 +169,13 @@ static void keep_undelivered(struct delivery *delivery)
     struct run *run = delivery->flush.run;
     const char *kept_in = NULL;
     bool has_file = live_state_is_own_run(run->live.state);
-    if (has_file && delivery->is_last) {
-        commit(delivery->direct, &delivery->targets, delivery->cause->ending,
-               delivery->cause->detail);
+    if (delivery->has_withdrawn && !delivery->flush.written) {
+        run_return_to_file(run, false);
         kept_in = run->live.path;
+    } else if (has_file && delivery->is_last) {
+        int error = commit(delivery->direct, &delivery->targets, delivery->cause->ending,
+                           delivery->cause->detail);
+        kept_in = !error || run_is_all_in_file(run) ? run->live.path : NULL;
     } else if (delivery->flush.has_met_lock) {
         if (leftover_file_hand_over(run, &delivery->targets, delivery->cause, &kept_in))
             kept_in = NULL;
@@ -184,32 +216,47 @@ static void finish(struct delivery *delivery)
     struct run *run = delivery->flush.run;
     if (delivery->flush.error || (delivery->is_shared && delivery->cause->ending == ENDING_EXEC))
         return;
-    bool has_first_names = direct->first_targets.count != 0;
-    if (delivery->is_shared)
+    /* The names change with the user, too. They lie in the ledger's scratch, and so go first. */
+    const struct leftover_names *first = &direct->first_targets.leftovers;
+    if (!delivery->has_withdrawn &&
+        (!first->first || strcmp(first->first, delivery->targets.leftovers.first) != 0))
+        sweep_at_end(direct, &delivery->targets.leftovers, false);
+    if (run->live.state == LIVE_GUEST)
+        guest_end(&run->live);
+    else if (delivery->is_shared)
         leave_to_children(run);
     else
         leftover_file_discard(&direct->file, &run->ledger.scratch);
-    const struct targets *targets = has_first_names ? &direct->first_targets : &delivery->targets;
-    sweep_at_end(direct, &targets->leftovers, delivery->has_moved);
+    if (first->first)
+        sweep_at_end(direct, first, delivery->has_moved);
 }
 
 /* A guest that may write the .gcda files does so, as libgcov would, since its host may have ended
  * long ago. True if this process has nothing to add. */
-static bool flush_as_guest(struct direct *direct, bool is_last)
+static bool flush_as_guest(struct delivery *delivery)
 {
+    struct direct *direct = delivery->direct;
     struct run *run = direct->destination.run;
-    if (targets_are_writable(&direct->first_targets, ledger_spare(&run->ledger)) &&
-        guest_withdraw(&run->live)) {
-        run->ledger.first_summary = (struct gcda_summary){0};
-        for (size_t i = 0; i < run->ledger.own_count; i++)
-            run->ledger.accounts[i].summary_written = run->ledger.first_summary;
+    delivery->has_withdrawn =
+        targets_are_writable(&direct->first_targets, ledger_spare(&run->ledger)) &&
+        run_withdraw_from_file(run);
+    if (delivery->has_withdrawn || !run_flush_as_guest(run, delivery->is_last))
         return false;
-    }
-    if (!run_flush_as_guest(run, is_last))
-        return false;
-    if (is_last && direct->first_targets.count)
+    if (delivery->is_last && direct->first_targets.count)
         sweep_at_end(direct, &direct->first_targets.leftovers, false);
     return true;
+}
+
+/* A process that has given up its rights and closed its descriptors can keep no journal. If the
+ * file must go on, the process can still be a guest in it. */
+static void consider_being_guest(struct direct *direct, bool must_go_on)
+{
+    struct run *run = direct->destination.run;
+    if (run->live.state == LIVE_COUNTING && must_go_on && !run->ledger.accounts &&
+        !live_is_in_reach(&run->live)) {
+        guest_begin_in_own_file(&run->live);
+        ledger_restart(&run->ledger, RUN_ALREADY_COUNTED);
+    }
 }
 
 static void report_no_memory(struct run *run, bool is_last)
@@ -229,21 +276,26 @@ static void flush_direct(struct destination *destination, const struct flush_cau
     struct run *run = destination->run;
     struct live_file *live = &run->live;
     struct delivery delivery = {direct, cause, .is_last = cause->ending != ENDING_FLUSH};
-    bool had_file = live_state_is_own_run(live->state), is_whole = live_check(live);
+    bool is_whole = live_check(live);
+    bool has_children = cause->has_unseen_child || live_has_had_guests(live);
     if (!module_object_count() && !stock_object_count())
         return;
-    if (live->state == LIVE_GUEST && flush_as_guest(direct, delivery.is_last))
+    consider_being_guest(direct, !delivery.is_last || has_children);
+    if (live->state == LIVE_GUEST && flush_as_guest(&delivery))
         return;
     if (!run_read_counters(run) || !ledger_find_owed(&run->ledger) ||
         !targets_name(&delivery.targets, run, &run->ledger.scratch)) {
-        report_no_memory(run, delivery.is_last);
+        if (delivery.has_withdrawn)
+            run_return_to_file(run, false);
+        else
+            report_no_memory(run, delivery.is_last);
         return;
     }
+    bool had_file = live_state_is_own_run(live->state);
     if (!is_whole)
         abandon_file(direct);
 
-    delivery.is_shared =
-        had_file && is_whole && (cause->has_unseen_child || live_has_had_guests(live));
+    delivery.is_shared = had_file && is_whole && has_children;
     delivery.has_moved =
         direct->first_targets.count && !targets_agree(&direct->first_targets, &delivery.targets);
     bool is_complete = delivery.is_last && !delivery.is_shared;
@@ -253,6 +305,8 @@ static void flush_direct(struct destination *destination, const struct flush_cau
     add_to_gcda_files(&delivery);
     if (delivery.flush.error)
         keep_undelivered(&delivery);
+    else if (delivery.has_withdrawn)
+        run_return_to_file(run, true);
     if (delivery.is_last) {
         finish(&delivery);
     } else if (had_file && (live->state == LIVE_ABSENT || live_is_removed(live))) {

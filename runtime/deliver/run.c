@@ -98,6 +98,35 @@ bool run_flush_as_guest(struct run *run, bool is_last)
     return !has_others;
 }
 
+static void set_summaries_written(struct ledger *ledger, struct gcda_summary summary)
+{
+    ledger->first_summary = summary;
+    for (size_t i = 0; i < ledger->own_count; i++)
+        ledger->accounts[i].summary_written = summary;
+}
+
+bool run_withdraw_from_file(struct run *run)
+{
+    bool had_run = run->live.has_guest_run, has_withdrawn = guest_withdraw(&run->live);
+    if (has_withdrawn && had_run)
+        set_summaries_written(&run->ledger, (struct gcda_summary){0});
+    return has_withdrawn;
+}
+
+void run_return_to_file(struct run *run, bool is_written)
+{
+    struct ledger *ledger = &run->ledger;
+    if (is_written) {
+        if (guest_return(&run->live, RETURN_EMPTY) && run_read_counters(run))
+            ledger_reset(ledger);
+    } else if (ledger->own_count && ledger->accounts[0].summary_written.runs) {
+        guest_return(&run->live, RETURN_WITH_COUNTS);
+    } else {
+        guest_return(&run->live, RETURN_WITH_RUN);
+        set_summaries_written(ledger, RUN_ALREADY_COUNTED);
+    }
+}
+
 void run_report_no_memory(void)
 {
     log_error(ENOMEM, "cannot gather the counts: %m; raise the limit with ulimit -v");

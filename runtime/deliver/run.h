@@ -51,6 +51,11 @@ bool run_is_all_in_file(struct run *run);
 /* For a guest: flushes what is in its cells. False if it has other counts as well. */
 bool run_flush_as_guest(struct run *run, bool is_last);
 
+/* For a guest that delivers its own counts: as guest_withdraw, and as guest_return once the flush
+ * has written all of them or none. */
+bool run_withdraw_from_file(struct run *run);
+void run_return_to_file(struct run *run, bool is_written);
+
 /* Says that a flush or a reset has run out of memory. */
 void run_report_no_memory(void);
 

@@ -82,7 +82,8 @@ bool targets_name(struct targets *targets, const struct run *run, struct scratch
 {
     const struct ledger *ledger = &run->ledger;
     size_t count = ledger->accounts ? ledger->count : module_object_count();
-    *targets = (struct targets){count, SCRATCH_ARRAY(scratch, struct target, count), "", {0}};
+    *targets = (struct targets){
+        .count = count, .each = SCRATCH_ARRAY(scratch, struct target, count), .working_folder = ""};
     struct gcda_naming naming = gcda_naming_read(variable_value, (uint64_t)run->identity.pid);
     for (size_t i = 0; targets->each && i < count; i++) {
         struct target *target = &targets->each[i];
@@ -102,7 +103,9 @@ bool targets_name(struct targets *targets, const struct run *run, struct scratch
     struct span text = {(const uint8_t *)compiled, strlen(compiled)};
     uint64_t key = checksum_number(checksum(text), (uint64_t)SYSTEM(geteuid));
     naming.variables.pid++;
-    const char *next_first = made_absolute(targets, gcda_path(&naming, compiled, scratch), scratch);
+    const char *next_first = gcda_path(&naming, compiled, scratch);
+    targets->are_per_process = next_first && strcmp(next_first, targets->each[0].path) != 0;
+    next_first = made_absolute(targets, next_first, scratch);
     return leftover_name_files(&targets->leftovers,
                                folder_for_leftovers(targets, next_first, scratch), key, scratch);
 }
@@ -166,7 +169,7 @@ static bool find_witness(struct targets *targets, size_t index, struct run *run,
 {
     struct target *target = &targets->each[index];
     int error = witness_read(target->path, &target->epoch, scratch);
-    if (error != ENOENT)
+    if (error != ENOENT || !made)
         return !error;
     struct table table = table_of(target);
     struct scratch_mark mark = scratch_mark(scratch);

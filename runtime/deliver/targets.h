@@ -22,6 +22,7 @@ struct targets {
     struct target *each;
     const char *working_folder; /* With its slash. Empty if no path is relative. */
     struct leftover_names leftovers;
+    bool are_per_process; /* The paths have %p in them. */
 };
 
 /* A folder that was made for a placeholder, sooner than libgcov would have made it. */
@@ -42,8 +43,8 @@ bool targets_agree(const struct targets *a, const struct targets *b);
 /* Whether there are any, and this process may write or make them all. */
 bool targets_are_writable(const struct targets *targets, struct scratch *scratch);
 
-/* Finds a witness in each folder (leftover/witness.h), or makes one. The list is kept in the run's
- * lasting memory. */
+/* Finds a witness in each folder (leftover/witness.h), or makes one unless `made` is null. That
+ * list is kept in the run's lasting memory. */
 void targets_watch(struct targets *targets, struct run *run, struct made_folder **made,
                    struct scratch *scratch);
 

@@ -6,34 +6,35 @@
 
 static const uid_t UNCHANGED = (uid_t)-1;
 
-static void before_becoming(uid_t user)
+/* Root that keeps a way back gives nothing away. */
+static void before_becoming(uid_t user, bool is_for_good)
 {
     uid_t present = (uid_t)SYSTEM(geteuid);
     if (user != UNCHANGED && user != present && user != 0)
-        process_before_losing_rights(present == 0 ? user : UNCHANGED);
+        process_before_losing_rights(present == 0 && is_for_good ? user : UNCHANGED);
 }
 
 int hook_setuid(uid_t user)
 {
-    before_becoming(user);
+    before_becoming(user, true);
     return NEXT(setuid)(user);
 }
 
 int hook_seteuid(uid_t effective)
 {
-    before_becoming(effective);
+    before_becoming(effective, false);
     return NEXT(seteuid)(effective);
 }
 
 int hook_setreuid(uid_t real, uid_t effective)
 {
-    before_becoming(effective);
+    before_becoming(effective, real == effective);
     return NEXT(setreuid)(real, effective);
 }
 
 int hook_setresuid(uid_t real, uid_t effective, uid_t saved)
 {
-    before_becoming(effective);
+    before_becoming(effective, real == effective && saved == effective);
     return NEXT(setresuid)(real, effective, saved);
 }
 

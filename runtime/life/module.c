@@ -89,7 +89,7 @@ static void after_fork(bool lock_was_held)
     struct identity identity = run->identity;
     if (!run_identify(run))
         run->identity = identity;
-    bool may_be_guest = live_state_after(parents.state, LIVE_FORK_WITHOUT_FILE) == LIVE_GUEST;
+    bool may_be_guest = live_state_after(parents.state, LIVE_LACK_FILE) == LIVE_GUEST;
     destination->calls->open(destination, may_be_guest ? OPEN_OR_BE_GUEST : OPEN_AFTER_FORK);
     if (run->live.state == LIVE_ABSENT && may_be_guest) {
         run->live = parents;

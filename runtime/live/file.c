@@ -124,6 +124,12 @@ static int check_links(int fd, void *unused)
     return file_status(fd, &status) || status.st_nlink ? 0 : ENOENT;
 }
 
+bool live_is_in_reach(struct live_file *live)
+{
+    int error = live_with_file(live, check_links, NULL);
+    return error != EACCES && error != EPERM;
+}
+
 bool live_is_removed(struct live_file *live)
 {
     int error = live_with_file(live, check_links, NULL);

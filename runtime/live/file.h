@@ -39,6 +39,7 @@ struct live_file {
     struct dyn_shared *shared; /* Mapped from the file, while it has shards. */
     uint64_t cells_claimed;    /* By this process. */
     uint64_t bytes_reserved;
+    bool has_guest_run; /* For a guest: the file counts this process as a run. */
     /* Cells that are mapped already, where the next shards will lie. */
     struct {
         uint8_t *memory;
@@ -80,6 +81,9 @@ bool live_can_share(const struct live_file *live);
 
 /* Whether the path leads to this file. */
 bool live_has_name(const struct live_file *live);
+
+/* Whether live_with_file would find a descriptor. */
+bool live_is_in_reach(struct live_file *live);
 
 /* Whether it is known that nobody will find this file. */
 bool live_is_removed(struct live_file *live);

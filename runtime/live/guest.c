@@ -3,18 +3,39 @@
 
 #include "runtime/live/cells.h"
 #include "runtime/live/free_cells.h"
+#include "runtime/live/space.h"
 
 #include <string.h>
 
+static void count_run(struct live_file *live, bool is_counted)
+{
+    int64_t change = is_counted - live->has_guest_run;
+    __atomic_fetch_add(&live->shared->guest_runs, (uint64_t)change, __ATOMIC_RELAXED);
+    live->has_guest_run = is_counted;
+}
+
 bool guest_begin(struct live_file *live)
 {
-    if (live_state_after(live->state, LIVE_FORK_WITHOUT_FILE) != LIVE_GUEST ||
-        !live_can_share(live))
+    if (live_state_after(live->state, LIVE_LACK_FILE) != LIVE_GUEST || !live_can_share(live))
         return false;
-    live_advance(live, LIVE_FORK_WITHOUT_FILE);
-    __atomic_fetch_add(&live->shared->guest_runs, 1, __ATOMIC_RELAXED);
+    live_advance(live, LIVE_LACK_FILE);
+    live->has_guest_run = false;
+    count_run(live, true);
     live_map_shards(live, true);
     return true;
+}
+
+void guest_begin_in_own_file(struct live_file *live)
+{
+    bool is_locked = lock_take(&live->shards->lock);
+    live_drop_cells_ahead(live);
+    live_advance(live, LIVE_LACK_FILE);
+    live->has_guest_run = true;
+    for (struct shard *shard = shards_newest(live->shards); shard; shard = shard->next)
+        if (shard->memory == SHARD_IN_FILE)
+            shard->memory = SHARD_OF_GUEST;
+    if (is_locked)
+        lock_release(&live->shards->lock);
 }
 
 void guest_flush(struct live_file *live)
@@ -59,16 +80,32 @@ bool guest_withdraw(struct live_file *live)
 {
     if (!live_can_share(live))
         return false;
-    bool is_locked = lock_take(&live->shards->lock);
     for (struct shard *shard = shards_newest(live->shards); shard; shard = shard->next) {
         if (shard->memory == SHARD_OF_GUEST) {
             memset(shard_mark(live->shards, shard), 0, DYN_MARK_SIZE);
-            shard->memory = SHARD_IN_OLD_FILE;
+            shard->memory = SHARD_WITHDRAWN;
         }
     }
-    __atomic_fetch_sub(&live->shared->guest_runs, 1, __ATOMIC_RELAXED);
-    live_close(live);
-    if (is_locked)
-        lock_release(&live->shards->lock);
+    count_run(live, false);
+    return true;
+}
+
+bool guest_return(struct live_file *live, enum guest_return what)
+{
+    struct shards *shards = live->shards;
+    for (struct shard *shard = shards_newest(shards); shard->next; shard = shard->next)
+        if (what == RETURN_EMPTY && shard_is_deliverable(shard) && shard_is_busy(shards, shard))
+            return false;
+    for (struct shard *shard = shards_newest(shards); shard; shard = shard->next) {
+        if (shard->memory != SHARD_WITHDRAWN)
+            continue;
+        if (what == RETURN_EMPTY && shard->at_flush)
+            memset(shard->at_flush, 0, shard->reserved);
+        if (what == RETURN_EMPTY)
+            restore(live, shard);
+        dyn_shard_mark(live->id, space_offset(live, shard->cell), shard_mark(shards, shard));
+        shard->memory = SHARD_OF_GUEST;
+    }
+    count_run(live, what == RETURN_WITH_RUN);
     return true;
 }

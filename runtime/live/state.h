@@ -11,7 +11,7 @@ enum live_state {
     LIVE_COUNTING, /* Its readers see the counts as they grow. */
     /* It was cut short, or its disk is full, and some pages have moved to private memory. */
     LIVE_TORN,
-    LIVE_GUEST,  /* It is an ancestor's. This process has cells in it, and writes no record. */
+    LIVE_GUEST,  /* It has cells of this process, which cannot write its record. */
     LIVE_PARKED, /* Its one shard is left for the next process, and needs only its last record. */
     LIVE_STATES
 };
@@ -20,7 +20,8 @@ enum live_event {
     LIVE_HOLD,
     LIVE_MAP,
     LIVE_TEAR,
-    LIVE_FORK_WITHOUT_FILE, /* This is a forked child that could not get a file of its own. */
+    LIVE_LACK_FILE, /* A forked child could get no file, or the process cannot open its own any
+                       more. */
     LIVE_PARK,
     LIVE_RELEASE,
     LIVE_EVENTS

@@ -83,6 +83,49 @@ direct_worker_writes_open_files_itself() {
 }
 define_test direct_worker_writes_open_files_itself as_root direct_worker_writes_open_files_itself
 
+# with_open_files CALLS RUNS STEP...: the job may write its .gcda files, and make no file.
+with_open_files() {
+    build_job 1
+    (umask 0 && ./job)
+    { ./job "${@:3}" || true; } 2>&1 | sed /Killed/d >messages
+    assert_empty messages
+    deliver .
+    assert_profile "$1" $(($2 + 1))
+}
+
+define_test direct_guest_is_killed_after_a_flush as_root with_open_files 4000 2 \
+    work give-up-root fork work flush work flush work kill
+define_test direct_no_way_to_the_file_then_killed as_root with_open_files 3000 1 \
+    work give-up-root close-high work flush work kill
+define_test direct_no_way_to_the_file_with_workers as_root with_open_files 3000 2 \
+    work give-up-root close-high worker work
+
+direct_killed_in_a_jail() {
+    build_job 1
+    mkdir jail
+    { ./job work enter-jail reset work kill || true; } 2>/dev/null
+    deliver .
+    assert_profile 1000 1
+}
+define_test direct_killed_in_a_jail as_root direct_killed_in_a_jail
+
+direct_server_takes_its_killed_workers() {
+    build_job 1
+    chmod 777 .
+    assert_quiet ./job give-up-root fork work kill
+    assert_profile 1000 2
+}
+define_test direct_server_takes_its_killed_workers as_root direct_server_takes_its_killed_workers
+
+test_guest_with_stock_objects_leaves_its_parents_file_alone() {
+    build_job 1
+    gcc "${PROFILING[@]}" -c "$FAULTS/idle.c" -o stock.o
+    arctally gcc "${PROFILING[@]}" job.o idle1.o stock.o -o job
+    ./job work deny-opening fork work flush work 2>messages
+    deliver .
+    assert_calls 3000 hot job.gcda
+}
+
 test_unseen_child_leaves_a_parked_file_whole() {
     export ARCTALLY_DIR=spool
     build_job 1

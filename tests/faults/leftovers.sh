@@ -110,6 +110,17 @@ test_counts_since_a_flush_outlast_an_earlier_deletion() {
     assert_profile 2000 1
 }
 
+# The thread's shard is a page that is first written after the deletion.
+test_deletion_under_a_running_process_does_not_concern_it() {
+    build_job 1
+    start_paused ./job work pause thread kill
+    rm ./*.gcda
+    sleep 0.05 # The times of files are coarse.
+    finish_paused 137
+    arctally-merge -q .
+    assert_profile 2000 1
+}
+
 test_rebuilt_program_inherits_nothing() {
     local take
     for take in true 'deliver .'; do
@@ -249,6 +260,15 @@ define_test host_crashes library_in_a_plain_host 1000 1 'ctypes.string_at(0)'
 define_test host_calls_exit library_in_a_plain_host 1000 1 'os._exit(0)'
 define_test host_has_a_pool library_in_a_plain_host 9000 3 \
     'with multiprocessing.get_context("fork").Pool(2) as pool: pool.map(work, range(8))'
+
+test_children_of_a_plain_host_do_not_pile_up() {
+    library_in_a_plain_host 1000 1 'for _ in range(30):
+    if os.fork() == 0:
+        os.execv("/bin/true", ["true"])
+    os.wait()
+open("files", "w").write(str(sum(name.endswith(".dyn") for _, _, names in os.walk(".") for name in names)))'
+    assert_eq 2 "$(<files)" "files while the host runs"
+}
 
 test_exit_from_a_library_that_binds_to_libc_itself() {
     printf '#include <unistd.h>\nvoid quit(void) { _exit(0); }\n' >quit.c

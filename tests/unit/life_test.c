@@ -55,7 +55,7 @@ static void a_child_never_keeps_its_parents_record(void **unused)
 {
     (void)unused;
     for (enum live_state state = 0; state < LIVE_STATES; state++) {
-        enum live_state child = live_state_after(state, LIVE_FORK_WITHOUT_FILE);
+        enum live_state child = live_state_after(state, LIVE_LACK_FILE);
         assert_int_equal(child, live_state_takes_shards(state) ? LIVE_GUEST : LIVE_ABSENT);
         assert_int_equal(live_state_after(state, LIVE_RELEASE), LIVE_ABSENT);
     }

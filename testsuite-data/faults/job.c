@@ -182,6 +182,11 @@ static void give_up_root(void)
     require(!setgid(NOBODY) && !setuid(NOBODY));
 }
 
+static void enter_jail(void)
+{
+    require(!chroot("jail"));
+}
+
 static void set_prefix(void)
 {
     require(!setenv("GCOV_PREFIX", "moved", 1) && !setenv("GCOV_PREFIX_STRIP", "99", 1));
@@ -269,6 +274,7 @@ static const struct {
     {"deny-opening", deny_opening},
     {"punish-opening", punish_opening},
     {"give-up-root", give_up_root},
+    {"enter-jail", enter_jail},
     {"set-prefix", set_prefix},
     {"worker", worker},
     {"go-wide", go_wide},
