@@ -7,9 +7,6 @@
 
 namespace arctally {
 
-/* GCC gives each top-N site three words. */
-const uint32_t gcc_site_words = 3;
-
 struct covered_function {
     table_function head;          /* With no graph or notes yet. */
     tree counters[COUNTER_KINDS]; /* GCC's arrays, or null. */

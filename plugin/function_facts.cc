@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/function_facts.h"
 
-#include "plugin/coverage_info.h"
 #include "plugin/handover.h"
 #include "plugin/profile_pass.h"
 #include "plugin/tag.h"

@@ -7,6 +7,9 @@
 
 namespace arctally {
 
+/* GCC gives each top-N site three words. */
+const uint32_t gcc_site_words = 3;
+
 struct call_site {
     uint32_t block;
     const char *file; /* May be null. */

@@ -3,6 +3,7 @@
  * 0, and the value that is then stored is the update itself, whatever code computed it. */
 #include "plugin/mark.h"
 
+#include "plugin/function_facts.h"
 #include "plugin/markers.h"
 #include "plugin/trees.h"
 
