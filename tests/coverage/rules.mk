@@ -5,5 +5,5 @@
 check-coverage: all ## Compare the coverage report with gcov's and llvm-cov's; CHECKS='...' selects
 	@BUILD='$(BUILD)' TEST_GCC='$(TARGET_GCC)' tests/coverage/run $(CHECKS)
 
-coverage: all ## Measure how much of the commands the tests run; TESTS='PATTERN...' selects
+coverage: test-programs ## Measure how much of the commands the tests run; TESTS='PATTERN...' selects
 	+@BUILD='$(BUILD)' tests/coverage/own $(foreach pattern,$(TESTS),'$(pattern)')
