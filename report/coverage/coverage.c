@@ -135,7 +135,8 @@ static void take_files(struct coverage *coverage, struct settlement *all)
                "--remap=OLD=NEW");
     note_names(&coverage->notes, &guessed,
                "the input cannot tell written decisions from the compiler's own, so the branches "
-               "are GCC's less its exception edges; compile C and C++ through arctally, or give "
+               "are GCC's less its exception edges; compile C and C++ through this release of "
+               "arctally, or give "
                "--branches=gcc");
 }
 

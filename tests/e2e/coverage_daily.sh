@@ -124,6 +124,7 @@ test_a_spool_and_its_build_folder_count_once() {
 }
 
 test_a_killed_test_counts_as_far_as_it_came() {
+    local spool
     cat >stuck.c <<'END'
 #include <fcntl.h>
 volatile int ready, turns, after;
@@ -141,12 +142,23 @@ int main(void)
 }
 END
     arctally gcc --coverage stuck.c -o stuck
-    ARCTALLY_DIR=spool ./stuck &
-    until [[ -e started ]]; do sleep 0.05; done
-    sleep 0.2
-    kill -KILL $!
-    assert_status 137 wait $!
-    assert_answer '4 6 7 8' '.files[].lines[] | select(.count > 0).line' coverage spool
+    for spool in '' spool; do
+        rm -f started
+        ARCTALLY_DIR=$spool ./stuck &
+        until [[ -e started ]]; do sleep 0.05; done
+        sleep 0.3
+        kill -KILL $!
+        assert_status 137 wait $!
+        assert_answer '4 6 7 8' '.files[].lines[] | select(.count > 0).line' coverage "${spool:-.}"
+    done
+}
+
+test_files_of_the_first_release() {
+    local input
+    for input in all.dpi spool; do
+        assert_answer '17 23' '.totals.lines[]' coverage "$DATA/golden/1/$input" 2>stderr
+        assert_contains stderr 'cannot tell written decisions'
+    done
 }
 
 test_a_coverage_build_gets_no_warning_about_pgo() {

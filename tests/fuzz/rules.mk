@@ -18,6 +18,8 @@ $(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/tests/fuzz/%_fu
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(FUZZ_FLAGS) $^ -Wl,--wrap=segment_next $(SYSTEM_LIBS) -o $@
 
+$(BUILD)/fuzz/patch: $(BUILD)/obj/fuzz/report/changes/patch.o
+
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=$(BUILD)/fuzz/%) ## Fuzz each parser, or FUZZERS='NAME...', for FUZZ_SECONDS
 	@tests/fuzz/run $(FUZZ_SECONDS) $(FUZZERS:%=$(BUILD)/fuzz/%)
