@@ -83,6 +83,14 @@ static void deliver(struct leftover_delivery *delivery, struct leftover *leftove
     delivery->stats.files[owes ? FATE_MERGED : FATE_DELIVERED]++;
 }
 
+static void drop_outdated(struct leftover_delivery *delivery, struct leftover *leftover)
+{
+    delivery->outdated++;
+    if (!delivery->is_preview && !leftover_drop(leftover) && !delivery->is_quiet)
+        diag_note("%s: counts of a killed run are dropped, since %s was rebuilt", leftover->path,
+                  leftover->targets.module);
+}
+
 static void refuse(struct leftover_delivery *delivery, struct leftover *leftover, int error)
 {
     struct fault fault = {0};
@@ -95,6 +103,8 @@ static void refuse(struct leftover_delivery *delivery, struct leftover *leftover
                   "on the host where it ran");
     else if (error == ETIMEDOUT)
         fault_set(&fault, FAULT_UNUSABLE, "another process is adding it; try again");
+    else if (error == ENOPKG)
+        fault_set(&fault, FAULT_UNUSABLE, LEFTOVER_NEEDS_PROGRAM, leftover->targets.module);
     else if (error == EPERM)
         fault_set(&fault, FAULT_UNUSABLE, "it is another user's; add it with arctally-merge");
     else
@@ -120,6 +130,8 @@ static void take(struct leftover_delivery *delivery, const char *path, const cha
         leftover_open(&leftover, delivery->is_preview ? LEFTOVER_TO_READ : LEFTOVER_TO_TAKE);
     if (!error && (!concerning || has_counts_for(&leftover, concerning)))
         deliver(delivery, &leftover);
+    else if (error == ENOEXEC)
+        drop_outdated(delivery, &leftover);
     else if (error == EBUSY)
         delivery->running += !concerning;
     else if (error && error != ENOENT && !concerning)

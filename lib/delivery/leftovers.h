@@ -17,6 +17,7 @@ struct leftover_delivery {
 
     struct input_stats stats;
     size_t running;       /* Leftovers in the making, which were passed over. */
+    size_t outdated;      /* Those that are of no use, since their program was rebuilt. */
     struct words written; /* The .gcda files, each once. */
     struct index written_by_path;
     bool has_failed; /* A .gcda could not be written, and there has been a message. */

@@ -45,6 +45,12 @@ struct span dyn_tables_write(struct writer *index, const struct manifest *manife
     return block;
 }
 
+void dyn_tables_write_place(struct writer *index, struct dyn_tables_place place)
+{
+    writer_string(index, place.path);
+    writer_varint(index, place.offset);
+}
+
 static struct span read_place(struct cursor *index, struct span block)
 {
     size_t offset = cursor_below(index, block.size + 1);
@@ -60,12 +66,12 @@ static bool read_objects(struct cursor *index, struct span block, struct manifes
         manifest->object_ids[i] = cursor_u64(index);
         manifest->table_bytes[i] = read_place(index, block);
         struct cursor table = cursor_over(manifest->table_bytes[i]);
-        table.origin = index->origin;
         if (checksum(manifest->table_bytes[i]) != manifest->object_ids[i])
             cursor_fail(&table, "a table does not match its checksum");
         else if (table_read(&table, &manifest->tables[i]))
             table_check(&table, &manifest->tables[i]);
-        cursor_join(index, &table);
+        if (table.error)
+            cursor_fail(index, table.error);
     }
     return !index->error;
 }
@@ -86,16 +92,43 @@ static void read_units(struct cursor *index, struct span block, struct manifest 
     }
 }
 
-bool dyn_tables_read(struct cursor *cursor, const struct dyn *dyn, struct manifest *manifest,
-                     struct scratch *scratch)
+static struct cursor index_of(const struct cursor *cursor, const struct dyn *dyn)
 {
-    *manifest = (struct manifest){.id = dyn->build};
-    if (!dyn->finished.tables.size)
-        return cursor_fail_at(cursor, DYN_HEADER_SIZE, "a segment is missing");
     struct cursor index = cursor_over(dyn->finished.tables);
     index.origin = cursor->origin;
-    struct span block = {dyn->file.bytes + dyn->finished_end,
-                         cursor_below(&index, dyn->file.size - dyn->finished_end + 1)};
+    return index;
+}
+
+bool dyn_tables_find(struct cursor *cursor, const struct dyn *dyn, struct dyn_tables_place *place)
+{
+    enum { NUMBERS_OF_OBJECT = 2, NUMBERS_OF_UNIT = 4 };
+    if (!dyn->finished.tables.size)
+        return cursor_fail_at(cursor, DYN_HEADER_SIZE, "a segment is missing");
+    struct cursor index = index_of(cursor, dyn);
+    *place = (struct dyn_tables_place){NULL, dyn->finished_end, cursor_below(&index, UINT32_MAX)};
+    for (uint32_t objects = cursor_count(&index); objects && !index.error; objects--) {
+        cursor_u64(&index);
+        for (unsigned i = 0; i < NUMBERS_OF_OBJECT; i++)
+            cursor_varint(&index);
+    }
+    cursor_varint(&index);
+    for (uint64_t numbers = (uint64_t)cursor_count(&index) * NUMBERS_OF_UNIT; numbers; numbers--)
+        cursor_varint(&index);
+    if (cursor_left(&index)) {
+        place->path = cursor_string(&index);
+        place->offset = cursor_varint(&index);
+    } else if (place->size > dyn->file.size - dyn->finished_end) {
+        cursor_fail(&index, "the tables are cut short");
+    }
+    return cursor_join(cursor, &index);
+}
+
+bool dyn_tables_read(struct cursor *cursor, const struct dyn *dyn, struct span block,
+                     struct manifest *manifest, struct scratch *scratch)
+{
+    *manifest = (struct manifest){.id = dyn->build};
+    struct cursor index = index_of(cursor, dyn);
+    cursor_varint(&index);
     if (read_objects(&index, block, manifest, scratch))
         read_units(&index, block, manifest, scratch);
     return cursor_join(cursor, &index);

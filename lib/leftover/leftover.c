@@ -4,9 +4,9 @@
 #include "base/system.h"
 #include "counts/packed.h"
 #include "counts/repair.h"
-#include "format/dyn_tables.h"
 #include "leftover/liveness.h"
 #include "leftover/names.h"
+#include "leftover/tables.h"
 #include "leftover/witness.h"
 #include "store/lock.h"
 #include "store/path.h"
@@ -71,8 +71,11 @@ static int read_run(struct leftover *leftover)
 {
     struct cursor *cursor = &leftover->damage;
     struct manifest manifest;
-    if (dyn_tables_read(cursor, &leftover->dyn, &manifest, leftover->scratch) &&
-        dyn_read_counts(cursor, &leftover->dyn, &manifest, &leftover->run, leftover->scratch) &&
+    int error =
+        leftover_read_tables(cursor, &leftover->dyn, leftover->path, &manifest, leftover->scratch);
+    if (error)
+        return error;
+    if (dyn_read_counts(cursor, &leftover->dyn, &manifest, &leftover->run, leftover->scratch) &&
         leftover->run.object_count != leftover->targets.count)
         cursor_fail_at(cursor, leftover->dyn.live_offset, "the targets are not the objects");
     return cursor->error ? failure_to_decode(leftover) : 0;
@@ -216,9 +219,9 @@ int leftover_open(struct leftover *leftover, enum leftover_purpose purpose)
     if (!error)
         error = check_has_ended(leftover, !lock_error);
     if (!error)
-        error = read_run(leftover);
-    if (!error)
         error = read_journal(leftover, purpose);
+    if (!error)
+        error = read_run(leftover);
     return error ? error : find_debts(leftover, file_time_written(&status));
 }
 

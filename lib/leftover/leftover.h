@@ -56,6 +56,8 @@ enum leftover_purpose { LEFTOVER_TO_READ, LEFTOVER_TO_TAKE };
  *   ETIMEDOUT  someone else is taking it
  *   ENOLCK     there is no telling whether its process is running
  *   EBADMSG    it is damaged, and `damage` says where
+ *   ENOEXEC    it needs its program, which has been rebuilt; leftover_drop may follow
+ *   ENOPKG     it needs its program, which cannot be read
  *
  * A file whose process was killed before it could count has no targets. */
 int leftover_open(struct leftover *leftover, enum leftover_purpose purpose);

@@ -56,14 +56,15 @@ static bool deliver(struct delivery *delivery, struct leftover_delivery *preview
     }
     take_leftovers(preview, options);
     const size_t *fates = preview->stats.files, skipped = fates[FATE_SKIPPED];
-    bool has_leftovers = fates[FATE_MERGED] || fates[FATE_DELIVERED] || skipped;
+    bool has_leftovers =
+        fates[FATE_MERGED] || fates[FATE_DELIVERED] || skipped || preview->outdated;
     input_stats_add(&delivery->stats, &preview->stats);
     if (preview->running && !options->quiet)
         diag_note("%zu process%s still running, and will add %s counts at the end",
                   preview->running, preview->running == 1 ? " is" : "es are",
                   preview->running == 1 ? "its" : "their");
     if (has_nothing_to_do(delivery))
-        return true;
+        return !has_leftovers || options->dry_run || write_leftovers(options, skipped);
     if (!input_stats_report(&delivery->stats, &options->policy) ||
         !destination_is_clear(delivery_find_obstacle(delivery)))
         return false;

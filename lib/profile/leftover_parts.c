@@ -53,12 +53,15 @@ bool leftover_parts_read(const struct walk_entry *entry, struct leftover_parts *
 
     if (error == EBADMSG)
         return fault_of_cursor(fault, &leftover.damage);
+    if (error == ENOPKG)
+        return fault_set(fault, FAULT_UNUSABLE, LEFTOVER_NEEDS_PROGRAM, leftover.targets.module);
     if (error == ENOLCK)
         diag_warning("%s: left out, since locks do not work here and its process may be running "
                      "on %s; run this command there",
                      entry->path,
                      leftover.dyn.identity.host ? leftover.dyn.identity.host : "its host");
-    if (!error || error == EBUSY || error == ENOLCK || (error == ENOENT && entry->in_folder))
+    if (!error || error == EBUSY || error == ENOLCK || error == ENOEXEC ||
+        (error == ENOENT && entry->in_folder))
         return true;
     return fault_set(fault, FAULT_UNUSABLE, "cannot read it: %s", strerror(error));
 }

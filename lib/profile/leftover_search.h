@@ -10,6 +10,10 @@
 
 #include <stdbool.h>
 
+/* The cause of a fault, with the program's path. */
+#define LEFTOVER_NEEDS_PROGRAM \
+    "its counts cannot be read without %s; put that program back, or delete this file"
+
 /* By its name. */
 bool path_is_leftover(const char *path);
 

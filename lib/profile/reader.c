@@ -5,8 +5,8 @@
 #include "base/number.h"
 #include "cli/memory.h"
 #include "counts/dyn_counts.h"
-#include "format/dyn_tables.h"
 #include "format/gcno.h"
+#include "leftover/tables.h"
 #include "profile/dpi.h"
 #include "store/file.h"
 
@@ -112,8 +112,12 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
     const struct manifest *manifest = NULL;
     contents->is_leftover = dyn_is_leftover(&dyn);
     if (contents->is_leftover) {
-        if (!dyn_tables_read(&cursor, &dyn, &own_manifest, &reader->scratch))
-            return fault_of_cursor(fault, &cursor);
+        int error = leftover_read_tables(&cursor, &dyn, contents->input.path, &own_manifest,
+                                         &reader->scratch);
+        if (error)
+            return cursor.error ? fault_of_cursor(fault, &cursor)
+                                : fault_set(fault, FAULT_UNUSABLE,
+                                            "the program that left it has been rebuilt or removed");
         manifest = &own_manifest;
     } else if (dyn.build) {
         build =

@@ -10,9 +10,11 @@
 #include "runtime/live/commit.h"
 #include "runtime/modules/sections.h"
 #include "runtime/os/limits.h"
+#include "runtime/os/variables.h"
 #include "store/lock.h"
 #include "store/path.h"
 
+#include <fcntl.h>
 #include <string.h>
 
 /* Whoever could write to it could end the program, or have its next run write anywhere. */
@@ -48,14 +50,53 @@ static int create_named(const struct leftover_names *names, const char **path, b
     return fd;
 }
 
+/* Paths within the leftover's folder are relative, so that the folder can be moved. */
+static const char *from_folder(const char *folder, const char *path)
+{
+    const char *below = path_below(folder, path);
+    return below && *below != '/' ? below : path;
+}
+
+/* Whether the module's file has the block's first bytes at that offset, and is as likely to last as
+ * the leftover: it is on the same device, and the leftover has not been sent elsewhere. */
+static bool is_in_module_file(const struct run *run, int leftover_fd, struct span block,
+                              uint64_t offset)
+{
+    uint8_t start[64];
+    struct stat own = {0}, module = {0};
+    int fd = variable_value("GCOV_PREFIX") ? -1 : file_open(run->module_path, O_RDONLY);
+    bool is_there = fd >= 0 && !file_status(fd, &module) && !file_status(leftover_fd, &own) &&
+                    own.st_dev == module.st_dev && !file_read_at(fd, start, sizeof start, offset) &&
+                    memcmp(start, block.bytes, sizeof start) == 0;
+    if (fd >= 0)
+        file_close(fd);
+    return is_there;
+}
+
+/* A copy makes the leftover outlive its program. But a large one would be most of what a short run
+ * or a fork costs. Returns the block to copy. */
+static struct span place_tables(struct writer *index, struct span block, const struct run *run,
+                                int fd, const char *path)
+{
+    enum { LARGEST_COPY = 256 * 1024 };
+    uint64_t offset = loaded_file_offset(run->file, block.bytes);
+    const char *folder = leftover_folder(path, index->scratch);
+    if (block.size <= LARGEST_COPY || !folder || !is_in_module_file(run, fd, block, offset))
+        return block;
+    dyn_tables_write_place(index, (struct dyn_tables_place){from_folder(folder, run->module_path),
+                                                            offset, block.size});
+    return (struct span){0};
+}
+
 /* The header stays blank until the first live record is there. */
-static int write_head(int fd, const struct run *run, uint64_t *size, struct scratch *scratch)
+static int write_head(int fd, const char *path, const struct run *run, uint64_t *size,
+                      struct scratch *scratch)
 {
     struct manifest manifest;
     struct writer index = {.scratch = scratch}, head = {.scratch = scratch};
     if (!module_manifest(&manifest, scratch))
         return ENOMEM;
-    struct span tables = dyn_tables_write(&index, &manifest);
+    struct span tables = place_tables(&index, dyn_tables_write(&index, &manifest), run, fd, path);
     struct dyn_record record = {
         .build = run->build, .identity = run->identity, .tables = writer_span(&index)};
     dyn_write_record(&head, &record, NULL, NULL);
@@ -84,7 +125,7 @@ int leftover_file_create(struct leftover_file *file, const struct targets *targe
         return -fd;
     uint64_t head_size = 0;
     struct scratch_mark mark = scratch_mark(scratch);
-    int error = write_head(fd, file->run, &head_size, scratch);
+    int error = write_head(fd, path, file->run, &head_size, scratch);
     scratch_rewind(scratch, mark);
     if (error)
         file_close(fd);
@@ -115,7 +156,6 @@ static void note_stages(struct dyn_target *target, const struct ledger *ledger,
     target->at_stage[STAGE_FLUSHED] = delivered(next, account->written_next, scratch);
 }
 
-/* Paths within the leftover's folder are relative, so that the folder can be moved. */
 static struct dyn_target *list_targets(const struct live_file *live, const struct targets *targets,
                                        struct scratch *scratch)
 {
@@ -125,8 +165,7 @@ static struct dyn_target *list_targets(const struct live_file *live, const struc
         const char *path = targets_absolute_path(targets, i, scratch);
         if (!path)
             return NULL;
-        const char *below = path_below(folder, path);
-        each[i].path = below && *below != '/' ? below : path;
+        each[i].path = from_folder(folder, path);
         each[i].witness = targets->each[i].witness;
         each[i].epoch = targets->each[i].epoch;
     }

@@ -11,6 +11,7 @@
 
 struct run {
     struct settings settings;
+    const struct loaded_file *file;
     uint64_t build; /* The id of the module's manifest. */
     struct identity identity;
     const char *module_path; /* Absolute, where the identity has the name that it was run by. */

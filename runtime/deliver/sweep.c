@@ -62,7 +62,7 @@ static int take(struct sweep *sweep, const char *path)
     bool is_busy = error == EBUSY || error == ETIMEDOUT, is_gone = error == ENOENT;
     if (error == EBADMSG)
         error = set_aside(&leftover);
-    else if (!error && is_of_earlier_build(&leftover, sweep->run))
+    else if (error == ENOEXEC || (!error && is_of_earlier_build(&leftover, sweep->run)))
         error = leftover_drop(&leftover);
     else if (!error)
         error = leftover_deliver(&leftover, report_damaged_gcda);

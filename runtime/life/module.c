@@ -162,6 +162,7 @@ void module_start(void)
     live_start(&run->live, &run->shards, run->settings.spool != NULL);
     shards_start(&run->shards, member->registry, &run->live.backing);
 
+    run->file = &member->file;
     run->build = module_build_id(member->file.build_id);
     run->identity.module = PATH_JOIN(&run->lasting, member->file.name);
     run->module_path = path_absolute(&run->lasting, run->identity.module);

@@ -58,6 +58,17 @@ static bool holds_address(const struct dl_phdr_info *module, const void *address
     return false;
 }
 
+uint64_t loaded_file_offset(const struct loaded_file *file, const void *address)
+{
+    for (size_t i = 0; i < file->segment_count; i++) {
+        const ElfW(Phdr) *segment = &file->segments[i];
+        uintptr_t within = (uintptr_t)address - file->base - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && within < segment->p_filesz)
+            return segment->p_offset + within;
+    }
+    return 0;
+}
+
 struct search {
     struct member *member;
     size_t visited; /* The executable comes first. */

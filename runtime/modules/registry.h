@@ -108,6 +108,9 @@ void registry_find(struct member *member);
 void registry_join(struct member *member);
 void registry_leave(struct member *member);
 
+/* Where an address of the module lies in its file. */
+uint64_t loaded_file_offset(const struct loaded_file *file, const void *address);
+
 /* The rest is async-signal-safe and lock-free. */
 
 struct flush_cause registry_flush_cause(const struct registry *registry, enum ending ending,

@@ -134,6 +134,38 @@ test_rebuilt_program_inherits_nothing() {
     done
 }
 
+test_leftover_outlives_a_small_program() {
+    build_job 1
+    end_badly work kill
+    rm job
+    deliver .
+    assert_profile 1000 1
+}
+
+test_large_tables_are_read_from_the_program() {
+    local copies
+    build_job 1
+    arctally gcc "${PROFILING[@]}" -O0 -Dmain=wide_main -Dhot=wide_hot -c "$DATA/cases/wide.c"
+    objcopy --wildcard --localize-symbol='*' wide.o
+    read -ra copies <<<"$(printf 'wide.o %.0s' {1..8})"
+    arctally gcc "${PROFILING[@]}" job.o idle1.o "${copies[@]}" -o job
+    end_badly work kill
+    assert_eq 1000 "$(reported_calls .)" "calls in the report"
+    mv job elsewhere
+    assert_status 1 arctally-merge .
+    assert_contains stderr 'put that program back'
+    mv elsewhere job
+    strip job
+    deliver .
+    assert_profile 1000 1
+
+    end_badly work kill
+    arctally gcc "${PROFILING[@]}" "${copies[@]}" job.o idle1.o -o job
+    deliver .
+    assert_contains merge.log 'was rebuilt'
+    assert_profile 1000 1
+}
+
 test_killed_runs_do_not_pile_up() {
     build_job 1
     for _ in {1..20}; do end_badly work kill; done
