@@ -53,9 +53,9 @@ static int settle(struct journal *journal, size_t target, bool will_write)
     if (entry->stage > STAGE_COMPLETE || entry->next_stage > STAGE_COMPLETE ||
         entry->step > STEP_OVERWRITE)
         return EBADMSG;
-    for (uint8_t stage = STAGE_FLUSHED; stage <= STAGE_COMPLETE; stage++)
+    for (unsigned stage = STAGE_FLUSHED; stage <= STAGE_COMPLETE; stage++)
         if (entry->bytes_copied[stage - STAGE_FLUSHED] && stage > entry->stage)
-            *entry = (struct dyn_journal_entry){.stage = stage};
+            *entry = (struct dyn_journal_entry){.stage = (uint8_t)stage};
     if (entry->step == STEP_NONE)
         return 0;
     bool happened;

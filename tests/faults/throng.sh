@@ -35,12 +35,14 @@ test_system_calls_for_each_thread_do_not_grow() {
     assert_between $((3 * calls[0])) $((5 * calls[0])) "${calls[1]}" "calls of four times the threads"
 }
 
-# The library has 240 KB of counters, of which each thread touches one page.
+# Each thread touches a page or two of the library's many counters.
 test_disk_follows_the_pages_that_are_used() {
-    cat "$FAULTS/idle.c" >large.c
-    echo 'void large(volatile int *p) {' >>large.c
-    printf 'p[%d] /= p[0];\n' {1..3000} >>large.c
-    echo '}' >>large.c
+    {
+        cat "$FAULTS/idle.c"
+        echo 'void large(volatile int *p) {'
+        printf 'p[%d] /= p[0];\n' {1..3000}
+        echo '}'
+    } >large.c
     PROFILING+=(-O0)
     build_throng 1 large.c
     assert_status 137 ./throng 1000 1 kill

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Usage: throng THREADS LIBRARIES [kill]. All threads are alive together, and each calls `idle` once
- * in each of ./library0.so and so on. Prints the number of the process's mappings at that moment. */
+/* Usage: throng THREADS LIBRARIES [kill]. All threads are alive together, and each calls `idle`
+ * once in each of ./library0.so and so on. Prints the number of the process's mappings at that
+ * moment. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>

@@ -14,11 +14,13 @@ write_sources() {
             >>"object$object.c"
         echo "int enter$object(int);"
     done >main.c
-    echo 'int main(int argc, char **argv) {' >>main.c
-    for ((object = 0; object < OBJECTS; object++)); do
-        echo "if ($object % 5 == 0 || argc > 1) enter$object(10);"
-    done >>main.c
-    echo '}' >>main.c
+    {
+        echo 'int main(int argc, char **argv) {'
+        for ((object = 0; object < OBJECTS; object++)); do
+            echo "if ($object % 5 == 0 || argc > 1) enter$object(10);"
+        done
+        echo '}'
+    } >>main.c
 }
 
 measure() {

@@ -13,7 +13,8 @@ build_throng() ( # VARIANT
 )
 
 record_throng() { # THREADS LIBRARIES
-    local name column="$1 threads, $2 libraries"
+    local name column="$1 threads in $2"
+    (($2 == 1)) && column+=" library" || column+=" libraries"
     time_commands $ROUNDS 1 gcov-pgo "env -C gcov-pgo ./throng $1 $2" pgo "env -C pgo ./throng $1 $2"
     for name in gcov-pgo pgo; do
         record many-threads "${LABEL[$name]}: processor time" "$column" \
