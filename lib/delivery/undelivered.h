@@ -5,9 +5,9 @@
 
 #include <stdbool.h>
 
-/* Whether a spool has runs that the .gcda files lack. It looks at a sample of the objects whose
- * folders exist, so that it is quick enough for every compilation. It takes no lock, writes nothing
- * and prints nothing. */
+/* Whether a spool has runs that the .gcda files lack. It looks at the latest files, and at a sample
+ * of the objects whose folders exist, so that it is quick enough for every compilation. It takes no
+ * lock, writes nothing and prints nothing. */
 bool spool_has_undelivered(const char *spool);
 
 #endif

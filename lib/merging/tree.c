@@ -11,6 +11,7 @@
 #include "delivery/gcno_match.h"
 #include "delivery/receipts_writer.h"
 #include "merging/prune.h"
+#include "store/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -62,7 +63,9 @@ static void provide_gcno(const struct tree *tree, const char *path, struct objec
     struct span gcno = {0};
     if (lstat(copy, &status) != 0 || (tree->is_only_a_profile && S_ISREG(status.st_mode))) {
         char *unmangled = name_unmangle(object->origin);
-        const char *places[] = {object->origin, unmangled, object->table.gcda_path};
+        /* A tree that GCOV_PREFIX made repeats the absolute paths. */
+        const char *places[] = {object->origin, unmangled, object->table.gcda_path,
+                                PATH_JOIN(scratch, "/", object->table.gcda_path)};
         for (size_t i = 0; !gcno.size && i < sizeof places / sizeof *places; i++)
             gcno = adopt_gcno(places[i], object, scratch);
         free(unmangled);

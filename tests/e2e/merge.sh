@@ -147,6 +147,23 @@ test_output_is_replaced() {
     assert_same sum.dpi piped.dpi
 }
 
+test_a_tree_serves_gcovr() {
+    local input
+    cp "$DATA"/merge/*.c .
+    arctally gcc --coverage main.c work.c -o app
+    train first 100
+    GCOV_PREFIX=prefixed ./app 100
+    for input in spool prefixed; do
+        arctally-merge -o "$input.sum" "$input"
+        gcovr --root . --json report.json "$input.sum"
+        assert_eq 100 "$(jq '.files[] | select(.file == "work.c").lines[] |
+            select(.line_number == 7).count' report.json)"
+    done
+    rm app-work.gcno
+    assert_status 0 arctally-merge -o bare spool
+    assert_contains stderr "found no matching .gcno for 1 object, such as $PWD/app-work.gcda"
+}
+
 test_only_a_pure_tree_is_pruned() {
     three_runs
     arctally-merge -o tree --remap "$PWD=old" spool

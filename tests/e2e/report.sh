@@ -166,6 +166,18 @@ test_a_spool_and_its_merge_together_count_once() {
     assert_answer "$SHOP_CALLS" "$NAMED_CALLS" functions .
 }
 
+test_an_edit_keeps_the_other_objects_counts() {
+    local card='.functions[] | select(.function == "card") | .calls' once
+    build_shop
+    into spool ./shop
+    once=$(ask "$card" functions spool)
+    sed -i 's/return total;/if (total < 0) return 0; &/' stock.c
+    build_shop
+    into spool ./shop
+    assert_answer $((2 * once)) "$card" functions spool 2>stderr
+    assert_contains stderr 'stock.gcda: stale counts were left out'
+}
+
 test_selection_is_the_merges() {
     local card='.functions[] | select(.function == "card") | .calls'
     build_shop
