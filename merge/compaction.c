@@ -200,6 +200,8 @@ static void take_file(struct compaction *compaction, const struct listed_file *f
         compaction->totals->dropped++;
         return;
     }
+    if (contents.labels.size)
+        return; /* A sum would lose its labels. */
     struct group *group = group_for(compaction, object_list_hash(objects));
     compacted_file_add(&group->sum, contents.rows, objects, &compaction->scratch);
     words_add(&group->paths, contents.input.path);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* arctally-merge: sums profiles, into the .gcda files that they name or into a new profile. */
+#include "cli/memory.h"
 #include "merge/compact.h"
 #include "merging/command_line.h"
 #include "merging/inplace.h"
+#include "merging/keep_labels.h"
 #include "merging/output.h"
 #include "merging/portable.h"
 #include "profile/scattered_spools.h"
@@ -16,7 +18,10 @@ static int merge_to_output(const struct options *options)
 {
     struct load load = output_prepare(options);
     load_run(&load);
-    int status = output_finish(options, &load);
+    struct scratch labels = heap_scratch();
+    int status =
+        keep_labels(options, &load, &labels) ? output_finish(options, &load) : STATUS_FAILED;
+    scratch_release(&labels);
     load_free(&load);
     return status;
 }

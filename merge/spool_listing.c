@@ -53,7 +53,9 @@ static bool has_ended(const struct contents *contents, bool all_ended, struct sc
 static enum file_use use_of(const struct walk_entry *entry, const struct contents *contents,
                             bool all_ended, struct scratch *scratch)
 {
-    if (matches(COMPACTED_FOLDER "/*", entry->name))
+    /* No process takes over a file with a log of labels. */
+    if (matches(COMPACTED_FOLDER "/*", entry->name) ||
+        (contents->labels.size && contents->dyn.sealed))
         return FILE_IS_FREE;
     if (matches(IDLE_NAME, entry->name))
         return FILE_IS_IDLE;

@@ -163,6 +163,35 @@ function(_arctally_import prefix)
   endforeach()
 endfunction()
 
+# Has ctest read a script first, whichever folder it is started in.
+function(_arctally_include_in_ctest folder script)
+  get_property(scripts DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES)
+  set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES "${script}" ${scripts})
+  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _arctally_include_in_ctest("${child}" "${script}")
+  endforeach()
+endfunction()
+
+# arctally_label_tests([SPOOL folder]): every CTest test of the build counts under its own name.
+# arctally-tests(7) has an example.
+function(arctally_label_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 given "" SPOOL "")
+  if(given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "Usage: arctally_label_tests([SPOOL folder])")
+  elseif(CMAKE_VERSION VERSION_LESS 3.19)
+    message(FATAL_ERROR "arctally_label_tests needs CMake 3.19")
+  elseif(NOT DEFINED given_SPOOL)
+    set(given_SPOOL spool)
+  endif()
+  get_filename_component(spool "${given_SPOOL}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+  set(script "${CMAKE_BINARY_DIR}/CMakeFiles/arctally-label-tests.cmake")
+  file(WRITE "${script}" "set_property(GLOBAL PROPERTY _arctally_spool [==[${spool}]==])\n"
+    "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/label-tests.cmake]==])\n")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _arctally_include_in_ctest
+    "${CMAKE_SOURCE_DIR}" "${CMAKE_BINARY_DIR}/CMakeFiles/arctally-label-tests.cmake")
+endfunction()
+
 # The checkout's CMakeLists.txt sets the prefix to what it has built.
 if(NOT _arctally_prefix)
   get_filename_component(_arctally_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)

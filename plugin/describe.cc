@@ -123,6 +123,7 @@ std::string encode_notes(encoder &out, const description &function, const string
     encoded.artificial = noted.head.artificial;
     encoded.is_public = function.facts->is_public;
     encoded.is_for_coverage = builds_for_coverage();
+    encoded.is_unoptimised = !optimize;
     encoded.line_count = static_cast<uint32_t>(lines.size());
     encoded.lines = lines.data();
     encoded.call_count = static_cast<uint32_t>(calls.size());

@@ -4,18 +4,17 @@
  * model/ reads inputs into functions, blocks, calls and ranks. views/ arranges those as sheets of
  * facts and tables, which sheet/ prints. export/ and page/ make the files for other programs.
  * coverage/ reads the same inputs line by line, changes/ narrows that to a patch, and formats/
- * prints it. stale/ compares a committed profile with a build. */
+ * prints it. stale/ compares a committed profile with a build. tests/ tells coverage apart by
+ * label. */
 #include "report/coverage_command.h"
 #include "report/export/callgrind.h"
 #include "report/options.h"
 #include "report/output.h"
 #include "report/sheet/values.h"
 #include "report/stale/view.h"
+#include "report/tests_command.h"
 #include "report/views/views.h"
 #include "report/watch/watch.h"
-
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 /* Far below any difference that counts make, and above what rounding does. */
 #define SHARE_TOLERANCE 1e-12
@@ -39,24 +38,6 @@ static void take_notes(struct sheet *sheet, const struct subject *subject)
         words_add(&sheet->notes, subject->notes.items[i]);
 }
 
-static int print_sheet(const struct options *options, const struct sheet *sheet)
-{
-    struct style style = options->style;
-    struct winsize window;
-    if (!options->output && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0)
-        style.width = window.ws_col;
-    if (!sheet_has_table(sheet, &style))
-        return STATUS_USAGE;
-
-    struct output output;
-    if (!output_open(&output, options->output))
-        return STATUS_FAILED;
-    sheet_print(output.out, sheet, &style);
-    fflush(stdout);
-    say_notes(&sheet->notes);
-    return output_close(&output) ? STATUS_DONE : STATUS_FAILED;
-}
-
 static int show_table(const struct options *options, struct subject *subject)
 {
     if (options->view == VIEW_RANKS && !subject->ranks.count) {
@@ -68,7 +49,7 @@ static int show_table(const struct options *options, struct subject *subject)
     struct sheet sheet = sheet_start(VIEW_NAMES[options->view]);
     take_notes(&sheet, subject);
     VIEWS_OF_ONE[options->view].fill(&sheet, subject);
-    int status = print_sheet(options, &sheet);
+    int status = output_sheet(options->output, options->style, &sheet);
     sheet_free(&sheet);
     return status;
 }
@@ -108,7 +89,7 @@ static int show_diff(const struct options *options, struct subject *a, struct su
     take_notes(&sheet, a);
     take_notes(&sheet, b);
     double overlap = view_diff(&sheet, a, b);
-    int status = print_sheet(options, &sheet);
+    int status = output_sheet(options->output, options->style, &sheet);
     sheet_free(&sheet);
     if (status != STATUS_DONE || overlap + SHARE_TOLERANCE >= options->least_overlap)
         return status;
@@ -139,7 +120,7 @@ static int report_staleness(const struct options *options, const struct operands
     if (fits_read(&fits, options->inputs[0], build)) {
         struct sheet sheet = sheet_start(VIEW_NAMES[VIEW_STALE]);
         double kept = view_stale(&sheet, &fits);
-        status = print_sheet(options, &sheet);
+        status = output_sheet(options->output, options->style, &sheet);
         sheet_free(&sheet);
         if (status == STATUS_DONE && kept + SHARE_TOLERANCE < options->least_kept) {
             diag_error("%s: %.6g%% of its counts were kept, less than --fail-under=%s; train again",
@@ -163,6 +144,7 @@ static int report(const struct options *options)
                  : is_diff                        ? report_on_two(options, operands)
                  : is_stale                       ? report_staleness(options, &operands[1])
                  : options->view == VIEW_COVERAGE ? report_coverage(options, operands)
+                 : options->view == VIEW_TESTS    ? report_tests(options, operands)
                  : options->view == VIEW_WATCH    ? watch(options, operands)
                                                   : report_on_one(options, operands);
     operands_free(&operands[0]);

@@ -9,7 +9,7 @@
 
 const char *const VIEW_NAMES[VIEWS] = {
     "summary",   "functions", "blocks", "calls",    "ranks", "diff",
-    "callgrind", "html",      "watch",  "coverage", "stale",
+    "callgrind", "html",      "watch",  "coverage", "stale", "tests",
 };
 
 static const char HELP[] =
@@ -19,6 +19,7 @@ static const char HELP[] =
     "\n"
     "Views:\n"
     "  coverage                lines, functions and branches by file; INPUT is . by default\n"
+    "  tests                   what each test covers, and the tests that a change needs\n"
     "  summary                 runs, endings, reach, working set, and signs of poor training\n"
     "  functions               calls and block executions\n"
     "  blocks                  the count of each block, and the bias of each branch\n"
@@ -33,7 +34,7 @@ static const char HELP[] =
     "Output:\n"
     "  -o, --output=FILE       write to FILE; - is standard output\n"
     "      --format=FORMAT     text (the default), csv or json; for coverage also markdown,\n"
-    "                          lcov, cobertura or sonarqube\n"
+    "                          lcov, cobertura or sonarqube; for tests also names, ctest or gtest\n"
     "      --top=N             at most N rows of a table, or 0 for all; text has 20 by default\n"
     "      --table=NAME        only this table of the view; CSV holds just one\n"
     "      --min-overlap=N%    diff: fail if the overlap is less\n"
@@ -54,6 +55,12 @@ static const char HELP[] =
     "      --fail-under=LIST   fail below these percentages, such as line=80,branch=60;\n"
     "                          for stale, below this percentage of counts kept\n"
     "\n"
+    "Tests, which also take --root, --include, --exclude and --branches:\n"
+    "      --line=FILE:N       the tests that ran this line\n"
+    "      --function=NAME     the tests that ran this function\n"
+    "      --since=REV         the tests that the changes since REV need; or --patch=FILE\n"
+    "      --minimal           few tests with the same lines and branches, the most useful first\n"
+    "\n"
     "Input:\n"
     "      --gcno-dir=DIR      look for .gcno files below DIR too\n" POLICY_HELP "\n"
     "  -h, --help              print this help\n"
@@ -62,6 +69,7 @@ static const char HELP[] =
     "Example:\n"
     "  ARCTALLY_DIR=$PWD/spool ./app && arctally-report summary spool\n"
     "  arctally-report coverage --since=origin/main --fail-under=line=80 build\n"
+    "  ctest -R \"$(arctally-report tests --since=origin/main --format=ctest nightly.dpi)\"\n"
     "\n"
     "Exit status: 0 if done, 1 if not or if a threshold is missed, 2 for wrong usage.\n";
 
@@ -75,6 +83,9 @@ enum {
     OPTION_COUNT,
     OPTION_TRACE,
     OPTION_GCNO_DIR,
+    OPTION_LINE,
+    OPTION_FUNCTION,
+    OPTION_MINIMAL,
     OPTION_ROOT,
     OPTION_INCLUDE,
     OPTION_EXCLUDE,
@@ -115,6 +126,9 @@ static const struct option OPTIONS[] = {
     {"since", required_argument, NULL, OPTION_SINCE},
     {"patch", required_argument, NULL, OPTION_PATCH},
     {"fail-under", required_argument, NULL, OPTION_FAIL_UNDER},
+    {"line", required_argument, NULL, OPTION_LINE},
+    {"function", required_argument, NULL, OPTION_FUNCTION},
+    {"minimal", no_argument, NULL, OPTION_MINIMAL},
     POLICY_OPTIONS,
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -137,11 +151,16 @@ static unsigned views_of(int option)
     case OPTION_INCLUDE:
     case OPTION_EXCLUDE:
     case OPTION_BRANCHES:
+        return 1U << VIEW_COVERAGE | 1U << VIEW_HTML | 1U << VIEW_TESTS;
     case OPTION_NO_MARKERS:
         return 1U << VIEW_COVERAGE | 1U << VIEW_HTML;
     case OPTION_SINCE:
     case OPTION_PATCH:
-        return 1U << VIEW_COVERAGE;
+        return 1U << VIEW_COVERAGE | 1U << VIEW_TESTS;
+    case OPTION_LINE:
+    case OPTION_FUNCTION:
+    case OPTION_MINIMAL:
+        return 1U << VIEW_TESTS;
     case OPTION_FAIL_UNDER:
         return 1U << VIEW_COVERAGE | 1U << VIEW_STALE;
     case OPTION_MIN_OVERLAP:
@@ -224,8 +243,8 @@ static const char *take_coverage_value(struct options *options, int option, cons
 
 static const char *take_value(struct options *options, int option, const char *value)
 {
-    static const char *const formats[] = {"text", "csv",       "json",     "markdown",
-                                          "lcov", "cobertura", "sonarqube"};
+    static const char *const formats[] = {"text",      "csv",       "json",  "markdown", "lcov",
+                                          "cobertura", "sonarqube", "names", "ctest",    "gtest"};
     static const char *const sources[] = {"unchanged", "all", "none"};
     int64_t top = 0;
     switch (option) {
@@ -233,7 +252,8 @@ static const char *take_value(struct options *options, int option, const char *v
         options->style.format = find_word(value, formats, FORMATS);
         return options->style.format < FORMATS
                    ? NULL
-                   : "text, csv or json, or for coverage markdown, lcov, cobertura or sonarqube";
+                   : "text, csv or json, or for coverage markdown, lcov, cobertura or sonarqube, "
+                     "or for tests names, ctest or gtest";
     case OPTION_SOURCES:
         options->sources = find_word(value, sources, SOURCES_NONE + 1);
         return options->sources <= SOURCES_NONE ? NULL : "unchanged, all or none";
@@ -250,6 +270,18 @@ static const char *take_value(struct options *options, int option, const char *v
                    : "a number of seconds from 0.01 to 86400";
     case OPTION_COUNT:
         return number_parse(value, 1, INT64_MAX, &options->count) ? NULL : "a number from 1 up";
+    case OPTION_LINE:
+        options->line = value;
+        return strchr(value, ':') && *value != ':' &&
+                       number_parse(strrchr(value, ':') + 1, 1, INT32_MAX, &top)
+                   ? NULL
+                   : "a file and a line, as in src/parse.c:120";
+    case OPTION_FUNCTION:
+        options->function = value;
+        break;
+    case OPTION_MINIMAL:
+        options->minimal = true;
+        return NULL;
     case OPTION_GCNO_DIR:
         words_add(&options->scope.gcno_folders, value);
         break;
@@ -288,9 +320,34 @@ static int take_option(struct options *options, int option, char **argv)
     return wanted ? diag_usage("--%s takes %s, not '%s'", name_of(option), wanted, optarg) : GO_ON;
 }
 
-static int check_coverage(struct options *options)
+static int take_default_input(struct options *options)
 {
     static char current_folder[] = ".", *default_inputs[] = {current_folder};
+    if (!options->input_count) {
+        options->inputs = default_inputs;
+        options->input_count = 1;
+    }
+    return GO_ON;
+}
+
+static int check_tests(struct options *options)
+{
+    enum format format = options->style.format;
+    if (!!options->line + !!options->function + !!options->changes.since +
+            !!options->changes.patch + options->minimal >
+        1)
+        return diag_usage("give only one of --line, --function, --since, --patch and --minimal");
+    if (format > FORMAT_JSON && format < FORMAT_NAMES)
+        return diag_usage("the view tests takes --format=text, csv, json, names, ctest or gtest");
+    if (format >= FORMAT_NAMES && (options->has_top || options->style.table))
+        return diag_usage("tests takes --top and --table only for text, csv and json");
+    return take_default_input(options);
+}
+
+static int check_coverage(struct options *options)
+{
+    if (options->style.format >= FORMAT_NAMES)
+        return diag_usage("names, ctest and gtest are formats of the view tests");
     if (options->changes.since && options->changes.patch)
         return diag_usage("give --since or --patch, not both");
     enum format format = options->style.format;
@@ -299,11 +356,7 @@ static int check_coverage(struct options *options)
         return diag_usage("coverage takes --top only for text, csv and markdown");
     if (!options->has_top && format == FORMAT_MARKDOWN)
         options->style.top = MARKDOWN_ROWS;
-    if (!options->input_count) {
-        options->inputs = default_inputs;
-        options->input_count = 1;
-    }
-    return GO_ON;
+    return take_default_input(options);
 }
 
 static int check_stale(struct options *options)
@@ -325,7 +378,7 @@ static int check_view(struct options *options, const char *name, const int *misf
     enum view view = options->view = find_word(name, VIEW_NAMES, VIEWS);
     if (view == VIEWS)
         return diag_usage(
-            "'%s' is not a view; start with one of coverage, summary, functions, blocks, "
+            "'%s' is not a view; start with one of coverage, tests, summary, functions, blocks, "
             "calls, ranks, diff, stale, callgrind, html and watch",
             name);
     if (misfits[view])
@@ -334,6 +387,8 @@ static int check_view(struct options *options, const char *name, const int *misf
         return diag_usage("diff compares two inputs; for a side of several, give @LIST");
     if (view == VIEW_COVERAGE)
         return check_coverage(options);
+    if (view == VIEW_TESTS)
+        return check_tests(options);
     if (options->style.format > FORMAT_JSON)
         return diag_usage("the view %s takes --format=text, csv or json", name);
     if (view == VIEW_STALE && check_stale(options) != GO_ON)

@@ -20,6 +20,7 @@ enum view {
     VIEW_WATCH,
     VIEW_COVERAGE,
     VIEW_STALE,
+    VIEW_TESTS,
     VIEWS
 };
 
@@ -48,6 +49,9 @@ struct options {
     struct gate gate;
     const char *fail_under; /* As it was typed, or null. */
     double least_kept;      /* The same for `stale`, from 0 to 1. */
+
+    const char *line, *function; /* For `tests`. Null if they were not given. */
+    bool minimal;
 };
 
 enum { GO_ON = -1 };

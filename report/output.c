@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static bool holds_profile(const char *path)
@@ -80,4 +81,21 @@ void say_notes(const struct words *notes)
 {
     for (size_t i = 0; i < notes->count; i++)
         diag_note("%s", notes->items[i]);
+}
+
+int output_sheet(const char *path, struct style style, const struct sheet *sheet)
+{
+    struct winsize window;
+    if (!path && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0)
+        style.width = window.ws_col;
+    if (!sheet_has_table(sheet, &style))
+        return STATUS_USAGE;
+
+    struct output output;
+    if (!output_open(&output, path))
+        return STATUS_FAILED;
+    sheet_print(output.out, sheet, &style);
+    fflush(stdout);
+    say_notes(&sheet->notes);
+    return output_close(&output) ? STATUS_DONE : STATUS_FAILED;
 }

@@ -4,7 +4,7 @@
 #define ARCTALLY_REPORT_OUTPUT_H
 
 #include "cli/save.h"
-#include "cli/words.h"
+#include "report/sheet/sheet.h"
 
 #include <stdbool.h>
 
@@ -19,6 +19,9 @@ struct output {
 bool output_is_allowed(const char *path);
 bool output_open(struct output *output, const char *path);
 bool output_close(struct output *output);
+
+/* Writes a sheet, and says its notes. Returns an exit status. */
+int output_sheet(const char *path, struct style style, const struct sheet *sheet);
 
 /* Prints each on stderr. */
 void say_notes(const struct words *notes);

@@ -11,7 +11,7 @@ RUNTIME_CFLAGS ?= $(or $(call runtime_level,COUNTING),$(call runtime_level,FLUSH
 runtime_level = $(if $(filter $(RUNTIME_$(1)),$(basename $(<F))),$(RUNTIME_$(1)_FLAGS))
 RUNTIME_COUNTING := attach profilers values
 RUNTIME_COUNTING_FLAGS := -O2
-RUNTIME_FLUSHING := checksum cursor derive gcda_read gcda_write packed string
+RUNTIME_FLUSHING := checksum cursor derive gcda_read gcda_write labels packed string
 RUNTIME_FLUSHING_FLAGS := -O2 -fno-align-functions -fno-align-jumps -freorder-blocks-algorithm=simple
 
 RUNTIME_VARIANTS := arctally arctally-static arctally-sanitizer arctally-shared

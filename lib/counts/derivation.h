@@ -29,6 +29,8 @@ struct derivation {
     struct scratch *scratch;
     /* Optional: a second try at a call target that had no profile id yet. */
     uint32_t (*resolve)(uintptr_t target);
+    /* Optional: is told of each word that has gained, or of a site's first. */
+    void (*notice)(struct derivation *derivation, struct tally *tally, uint32_t word);
 
     const char *error; /* Why a call returned false. */
     struct derive_work *work;

@@ -123,6 +123,8 @@ static void add_to_targets(struct pass *pass, struct cursor *cursor, uint64_t co
         else if (pass->word >= start[COUNTER_FIRST_RUN] && pass->word < start[COUNTER_CONDITIONS] &&
                  (int64_t)count > 0)
             *word = count_combine(COUNTER_FIRST_RUN, *word, (int64_t)time++);
+        if (pass->derivation->notice)
+            pass->derivation->notice(pass->derivation, pass->tally, pass->word);
     } while (pass->more);
 }
 
@@ -185,9 +187,7 @@ static void derive_slot(struct pass *pass, struct cursor *cursor, const uint64_t
     if (!read_target(pass, cursor))
         return;
     struct tally *tally = pass->tally;
-    unsigned kind = 0;
-    while (pass->word >= tally->shape.start[kind + 1])
-        kind++;
+    unsigned kind = tally_kind_of(tally, pass->word);
     bool is_site = counter_has_values(kind);
     if (tally->shape.start[kind + 1] - pass->word < (is_site ? TOPN_WORDS : count) ||
         (is_site &&
@@ -275,6 +275,47 @@ bool derive_shard(struct derivation *derivation, const struct derive_shard *shar
             return false;
     }
     return true;
+}
+
+struct derive_record *derive_list_records(struct derivation *derivation,
+                                          const struct counter_unit *unit, size_t *count)
+{
+    struct derive_record *list =
+        SCRATCH_ARRAY(derivation->scratch, struct derive_record, unit->words);
+    struct cursor cursor = cursor_over(unit->layout);
+    struct span ids = read_head(&cursor);
+    if (!list || (!derivation->work && !start_work(derivation)))
+        out_of_memory(&cursor);
+    for (struct record record = {0}; list && next_record(&cursor, unit, &record);) {
+        struct span body = {record.body.next, cursor_left(&record.body)};
+        struct pass pass = {.derivation = derivation, .ids = ids};
+        bool has_kind = record.is_slot && read_target(&pass, &record.body);
+        if (cursor_join(&cursor, &record.body) && record.words)
+            list[(*count)++] = (struct derive_record){
+                (size_t)unit->first_word + record.first,
+                record.words,
+                has_kind ? tally_kind_of(pass.tally, pass.word) : COUNTER_ARCS,
+                record.is_slot,
+                ids,
+                body};
+    }
+    derivation->error = cursor.error ? cursor.error : derivation->error;
+    return list;
+}
+
+void derive_one_record(struct derivation *derivation, const struct derive_shard *shard,
+                       const struct derive_record *record, const uint64_t *words)
+{
+    struct pass pass = {.derivation = derivation, .shard = shard, .ids = record->ids};
+    struct cursor body = cursor_over(record->body);
+    if (record->is_slot)
+        derive_slot(&pass, &body, words, record->words);
+    else
+        derive_routine(&pass, &body, words, record->words);
+    uint32_t changed = !record->is_slot ? 0 : counter_has_values(record->kind) ? 1 : record->words;
+    for (uint32_t i = 0; !body.error && derivation->notice && i < changed; i++)
+        derivation->notice(derivation, pass.tally, pass.word + i);
+    derivation->error = body.error ? body.error : derivation->error;
 }
 
 bool derive_finish(struct derivation *derivation)

@@ -18,6 +18,21 @@ bool derive_shard(struct derivation *derivation, const struct derive_shard *shar
  * child, on from where its parent was. */
 bool derive_finish(struct derivation *derivation);
 
+/* A routine or a slot, for a caller that knows which few words have changed. */
+struct derive_record {
+    size_t first_word; /* In a shard. */
+    uint32_t words;
+    enum counter_kind kind; /* Of a slot's counters. A routine has COUNTER_ARCS. */
+    bool is_slot;
+    struct span ids, body;
+};
+
+/* These two set derivation->error if they fail. Only a site needs `shard`, for its pool. */
+struct derive_record *derive_list_records(struct derivation *derivation,
+                                          const struct counter_unit *unit, size_t *count);
+void derive_one_record(struct derivation *derivation, const struct derive_shard *shard,
+                       const struct derive_record *record, const uint64_t *words);
+
 bool derive_are_zero(const struct derive_shard *shard, size_t first, size_t count);
 
 /* Zeroes the counters that combine by `or`, which cannot be reset by subtraction. */

@@ -5,8 +5,6 @@
 #include "counts/packed.h"
 #include "counts/repair.h"
 
-#include <string.h>
-
 struct reading {
     struct cursor *cursor;
     const struct dyn *dyn;
@@ -74,13 +72,6 @@ static bool read_finished(const struct reading *reading)
     return true;
 }
 
-static bool holds_shard(const struct dyn *dyn, size_t offset)
-{
-    uint8_t mark[DYN_MARK_SIZE];
-    dyn_shard_mark(dyn->id, offset, mark);
-    return !memcmp(dyn->file.bytes + offset + dyn->cells.stride - sizeof mark, mark, sizeof mark);
-}
-
 static bool check_seal(const struct reading *reading)
 {
     const struct dyn *dyn = reading->dyn;
@@ -91,7 +82,7 @@ static bool check_seal(const struct reading *reading)
         dyn_list_page(&list, page, words + page * DYN_PAGE_WORDS);
     if (list.failed)
         return out_of_memory(reading);
-    return (dyn_seal(&list) == dyn->parking.seal && holds_shard(dyn, offset)) ||
+    return (dyn_seal(&list) == dyn->parking.seal && dyn_shard_in(dyn, 0).size) ||
            cursor_fail_at(reading->cursor, offset, "the counters do not match their checksum");
 }
 
@@ -115,11 +106,11 @@ static bool derive_cells(const struct reading *reading, struct tally *tallies)
     if (dyn->parking.seal && !check_seal(reading))
         return false;
 
-    for (; offset < dyn->file.size; offset += stride) {
+    for (uint64_t number = 0; offset < dyn->file.size; offset += stride, number++) {
         const uint8_t *cell = dyn->file.bytes + offset;
         struct derive_shard shard = {
             (const void *)cell, manifest->counter_words, {cell + pool, end - pool}, NULL};
-        if (holds_shard(dyn, offset) && !derive_shard(&derivation, &shard))
+        if (dyn_shard_in(dyn, number).size && !derive_shard(&derivation, &shard))
             return cursor_fail_at(reading->cursor, offset, derivation.error);
     }
     return derive_finish(&derivation) ||

@@ -135,6 +135,12 @@ static enum fate take_input(void *context, const struct walk_entry *entry,
                   "a .gcda has no other place to go; use -o to write a sum of such files");
         return FATE_SKIPPED;
     }
+    if (contents->is_share) {
+        fault_set(fault, FAULT_UNUSABLE,
+                  "--label takes only a part of its run, which no later merge could tell from the "
+                  "rest; use -o to write that part elsewhere");
+        return FATE_SKIPPED;
+    }
     const char *own_source = find_own_source(contents, scratch);
     if (own_source && entry->in_folder)
         return FATE_COPY;

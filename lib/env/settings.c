@@ -134,7 +134,7 @@ static void read_label(const struct reading *reading)
         memcpy(reading->settings->label, reading->text, size);
     else
         reading->environment->warn(0, "ARCTALLY_LABEL is ignored; shorten it to %d bytes",
-                                   SETTINGS_LONGEST_LABEL);
+                                   IDENTITY_LONGEST_LABEL);
 }
 
 static bool apply(struct reading *reading, const char *name,

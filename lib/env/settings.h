@@ -7,13 +7,14 @@
 #define ARCTALLY_ENV_SETTINGS_H
 
 #include "env/environment.h"
+#include "format/identity.h"
 
 #include <limits.h>
 #include <stdbool.h>
 
 enum log_level { LOG_LEVEL_ERRORS, LOG_LEVEL_QUIET, LOG_LEVEL_VERBOSE };
 
-enum { SETTINGS_LONGEST_LABEL = 1023, SETTINGS_USUAL_TIMEOUT_MS = 10000 };
+enum { SETTINGS_USUAL_TIMEOUT_MS = 10000 };
 
 struct settings {
     /* ARCTALLY_DIR, else PROF_DIR, else the one compiled in; not expanded. Null in direct mode. */
@@ -22,7 +23,7 @@ struct settings {
     enum log_level log_level;
     bool install_handlers;
     int dump_signal; /* Or 0. */
-    char label[SETTINGS_LONGEST_LABEL + 1];
+    char label[IDENTITY_LONGEST_LABEL + 1];
     char spool_text[PATH_MAX];
 };
 

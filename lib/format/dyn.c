@@ -19,6 +19,8 @@ enum {
     SEGMENT_TARGETS,
     SEGMENT_MEMBERS,
     SEGMENT_ABSENT,
+    SEGMENT_LABELS,
+    SEGMENT_LIVE_LABELS,
 };
 
 /* Stored as this machine stores it, as the counters in the cells are. */
@@ -117,11 +119,23 @@ static bool read_record(struct cursor *cursor, struct dyn_record *record, struct
             record->members = cursor_blob(&segment.body);
         else if (segment.id == SEGMENT_ABSENT)
             record->absent = cursor_blob(&segment.body);
+        else if (segment.id == SEGMENT_LABELS)
+            record->labels = cursor_blob(&segment.body);
+        else if (segment.id == SEGMENT_LIVE_LABELS)
+            record->labels_offset = cursor_varint(&segment.body);
         cursor_join(cursor, &segment.body);
     }
     if (!record->identity.host || !record->tallies || (dyn && !dyn->cells.stride))
         cursor_fail(cursor, "a segment is missing");
     return !cursor->error;
+}
+
+static bool find_live_labels(struct cursor *cursor, struct dyn *dyn)
+{
+    struct cursor area = cursor_over(dyn->file);
+    cursor_span(&area, (size_t)dyn->live.labels_offset);
+    dyn->labels = cursor_span(&area, (size_t)cursor_u64(&area));
+    return cursor_join(cursor, &area);
 }
 
 static bool read_live_record(struct cursor *cursor, struct dyn *dyn, uint64_t offset,
@@ -140,7 +154,7 @@ static bool read_live_record(struct cursor *cursor, struct dyn *dyn, uint64_t of
     dyn->identity = dyn->live.identity;
     dyn->live_offset = offset;
     dyn->sealed = dyn->parking.seal != 0;
-    return true;
+    return !dyn->live.labels_offset || find_live_labels(cursor, dyn);
 }
 
 bool dyn_open(struct cursor *cursor, struct dyn *dyn, struct scratch *scratch)
@@ -166,6 +180,7 @@ bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn
     dyn->finished_end = cursor_offset(cursor);
     dyn->build = dyn->finished.build;
     dyn->identity = dyn->finished.identity;
+    dyn->labels = dyn->finished.labels;
     dyn->sealed = state == DYN_SEALED;
     if (dyn->sealed && cursor_left(cursor))
         return cursor_fail(cursor, "there are bytes after the last segment");
@@ -177,6 +192,15 @@ const struct dyn_shared *dyn_shared_of(const struct dyn *dyn)
     if (dyn->version == 1 || !dyn->cells.stride || dyn->sealed)
         return NULL;
     return (const struct dyn_shared *)(dyn->file.bytes + dyn->cells.offset) - 1;
+}
+
+struct span dyn_shard_in(const struct dyn *dyn, uint64_t cell)
+{
+    size_t stride = (size_t)dyn->cells.stride, offset = (size_t)(dyn->cells.offset + cell * stride);
+    uint8_t mark[DYN_MARK_SIZE];
+    dyn_shard_mark(dyn->id, offset, mark);
+    struct span memory = {dyn->file.bytes + offset, stride - sizeof mark};
+    return memcmp(memory.bytes + memory.size, mark, sizeof mark) == 0 ? memory : (struct span){0};
 }
 
 void dyn_write_header(struct writer *writer, uint64_t id, uint64_t state)
@@ -248,7 +272,7 @@ void dyn_write_record(struct writer *writer, const struct dyn_record *record,
                       const struct dyn_cells *cells, const struct dyn_parking *parking)
 {
     enum { USUAL_FRAME = 512, USUAL_LENGTH = 2 };
-    size_t size = USUAL_FRAME + record->tables.size + record->targets.size;
+    size_t size = USUAL_FRAME + record->tables.size + record->targets.size + record->labels.size;
     for (size_t i = 0; i < record->tally_count; i++)
         size += USUAL_LENGTH + record->tallies[i].size;
     writer_reserve(writer, size);
@@ -267,6 +291,12 @@ void dyn_write_record(struct writer *writer, const struct dyn_record *record,
     write_blob_if_any(writer, SEGMENT_TARGETS, record->targets);
     write_blob_if_any(writer, SEGMENT_MEMBERS, record->members);
     write_blob_if_any(writer, SEGMENT_ABSENT, record->absent);
+    write_blob_if_any(writer, SEGMENT_LABELS, record->labels);
+    if (record->labels_offset) {
+        start = segment_begin(writer, SEGMENT_LIVE_LABELS);
+        writer_varint(writer, record->labels_offset);
+        segment_finish(writer, start);
+    }
     segment_write_end(writer);
 }
 

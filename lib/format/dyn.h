@@ -48,6 +48,9 @@ struct dyn_record {
     /* Only a compacted file has these: the runs that went into it (profile/runs.h), and a bit for
      * each of the manifest's objects that it has no runs of. */
     struct span members, absent;
+    /* A finished record holds its log of labels (label_log.h). A live one says where it is. */
+    struct span labels;
+    uint64_t labels_offset;
 };
 
 /* Where a process's threads count. Each cell ends in a mark that says if it starts with a shard. */
@@ -78,7 +81,8 @@ struct dyn {
     uint64_t id;
     uint64_t build;
     struct identity identity;
-    bool sealed; /* No process holds it, and checksums cover every byte that counts. */
+    bool sealed;        /* No process holds it, and checksums cover every byte that counts. */
+    struct span labels; /* The log of its last process, or empty. Its cuts are not yet checked. */
 
     /* The rest is for this module and the runtime. */
     struct span file;
@@ -99,6 +103,9 @@ bool dyn_open_records(struct cursor *cursor, uint64_t file_size, struct dyn *dyn
 
 /* Null if the file has none. */
 const struct dyn_shared *dyn_shared_of(const struct dyn *dyn);
+
+/* The memory of the shard in a cell, or an empty span if that holds none. */
+struct span dyn_shard_in(const struct dyn *dyn, uint64_t cell);
 
 /* Whether this is what a run with no spool has left, which only lib/leftover may deliver. */
 static inline bool dyn_is_leftover(const struct dyn *dyn)

@@ -16,6 +16,8 @@ enum ending {
     ENDINGS
 };
 
+enum { IDENTITY_LONGEST_LABEL = 1023 };
+
 /* Texts are empty where nothing is known, and never null. A file that several processes have used
  * in turn has the start of the first, and all else of the last. */
 struct identity {

@@ -69,6 +69,14 @@ static inline uint32_t tally_size(const struct tally *tally)
     return tally->shape.start[COUNTER_KINDS];
 }
 
+static inline enum counter_kind tally_kind_of(const struct tally *tally, uint32_t word)
+{
+    unsigned kind = 0;
+    while (word >= tally->shape.start[kind + 1])
+        kind++;
+    return (enum counter_kind)kind;
+}
+
 static inline int64_t count_add(int64_t a, int64_t b)
 {
     int64_t sum;

@@ -24,6 +24,7 @@ static const char HELP[] =
     "      --version           print the version\n"
     "With -o:\n"
     "      --portable          write a profile to commit, for 'arctally gcc -fprofile-use=OUT'\n"
+    "      --keep-labels       keep what each label covers in a .dpi, as for a coverage build\n"
     "  -w, --weight=N[,N...]   count the next inputs N times; the last N holds for the rest\n"
     "  -s, --scale=FACTOR      multiply the sum by a number such as 2, 0.5 or 1/3\n"
     "  -n, --normalise=N       scale the sum so that its largest count is N\n"
@@ -47,6 +48,7 @@ enum {
     OPTION_DRY_RUN = POLICY_END,
     OPTION_JSON,
     OPTION_PORTABLE,
+    OPTION_KEEP_LABELS,
     OPTION_COMPACT,
     OPTION_ALL_ENDED,
     OPTION_DROP_MISSING,
@@ -67,6 +69,7 @@ static const struct option OPTIONS[] = {
     {"exclude-files", required_argument, NULL, OPTION_EXCLUDE_FILES},
     {"dry-run", no_argument, NULL, OPTION_DRY_RUN},
     {"json", no_argument, NULL, OPTION_JSON},
+    {"keep-labels", no_argument, NULL, OPTION_KEEP_LABELS},
     {"portable", no_argument, NULL, OPTION_PORTABLE},
     {"compact", no_argument, NULL, OPTION_COMPACT},
     {"all-ended", no_argument, NULL, OPTION_ALL_ENDED},
@@ -161,6 +164,7 @@ static int parse_option(struct parser *parser, int option, char **argv)
         return policy_parse(&options->policy, option, optarg) ? OPTIONS_GO_ON : STATUS_USAGE;
     options->dry_run |= option == OPTION_DRY_RUN;
     options->json |= option == OPTION_JSON;
+    options->keep_labels |= option == OPTION_KEEP_LABELS;
     options->portable |= option == OPTION_PORTABLE;
     options->compact |= option == OPTION_COMPACT;
     options->all_ended |= option == OPTION_ALL_ENDED;
@@ -196,6 +200,10 @@ static int check_together(const struct parser *parser)
         return diag_usage("--scale and --normalise exclude each other");
     if (options->portable && !(options->output && name_ends_with(options->output, DPI_SUFFIX)))
         return diag_usage("--portable needs -o, with a name that ends in " DPI_SUFFIX);
+    if (options->keep_labels &&
+        (options->portable || !options->output || !name_ends_with(options->output, DPI_SUFFIX)))
+        return diag_usage("--keep-labels needs -o with a name that ends in " DPI_SUFFIX
+                          ", and no --portable");
     if (options->portable && options->dump)
         return diag_usage("-dump and --portable exclude each other; use arctally-dump afterwards");
     const struct selection *selection = &options->policy.selection;

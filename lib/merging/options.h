@@ -12,7 +12,7 @@ struct options {
     struct policy policy;
     struct operands operands;
     char *output; /* Null for a merge in place. */
-    bool output_is_dpi, portable;
+    bool output_is_dpi, portable, keep_labels;
     bool compact, all_ended, drop_missing;
 
     struct exclusion exclusion;

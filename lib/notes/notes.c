@@ -3,7 +3,7 @@
  * because steps are small and alike, and so compress well. */
 #include "notes/notes.h"
 
-enum { IS_ARTIFICIAL = 1, IS_PUBLIC = 2, IS_FOR_COVERAGE = 4 };
+enum { IS_ARTIFICIAL = 1, IS_PUBLIC = 2, IS_FOR_COVERAGE = 4, IS_UNOPTIMISED = 8 };
 
 /* The way from one place in a function to the next. Most steps fit in one byte, which holds
  * `lines * STEP_PARTS + blocks`. */
@@ -142,6 +142,7 @@ bool notes_read(const struct notebook *notebook, const struct table_function *fu
     notes->artificial = flags & IS_ARTIFICIAL;
     notes->is_public = flags & IS_PUBLIC;
     notes->is_for_coverage = flags & IS_FOR_COVERAGE;
+    notes->is_unoptimised = flags & IS_UNOPTIMISED;
     notes->line_count = cursor_count(&cursor);
     notes->call_count = cursor_count(&cursor);
     notes->lines = SCRATCH_ARRAY(scratch, struct notes_line, notes->line_count);
@@ -168,7 +169,8 @@ void notes_write(struct writer *writer, const struct notes *notes)
     writer_varint(writer, notes->profile_id);
     writer_varint(writer, (notes->artificial ? IS_ARTIFICIAL : 0U) |
                               (notes->is_public ? IS_PUBLIC : 0U) |
-                              (notes->is_for_coverage ? IS_FOR_COVERAGE : 0U));
+                              (notes->is_for_coverage ? IS_FOR_COVERAGE : 0U) |
+                              (notes->is_unoptimised ? IS_UNOPTIMISED : 0U));
     writer_varint(writer, notes->line_count);
     writer_varint(writer, notes->call_count);
 

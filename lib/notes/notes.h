@@ -53,6 +53,7 @@ struct notes {
     bool artificial;      /* The compiler wrote it, and gcov leaves it out. */
     bool is_public;       /* Other objects can call it by name. */
     bool is_for_coverage; /* It was compiled with -ftest-coverage, and with no value profiles. */
+    bool is_unoptimised;  /* At -O0, so no line of a callee can have been folded away. */
     uint32_t line_count, call_count;
     struct notes_line *lines; /* Sorted by block, and within one as in the .gcno. */
     struct notes_call *calls; /* Sorted by block. */

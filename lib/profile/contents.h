@@ -20,6 +20,19 @@ struct contents {
     size_t object_count;
     struct row *rows;
     size_t row_count;
+
+    /* A .dyn's log of labels, or a .dpi's label map. Empty if it has none. */
+    struct span labels;
+    const struct manifest *manifest; /* Null but for a .dyn with a log. */
+    bool is_share; /* The counts are those of some of its labels: see label_share.h. */
 };
+
+/* A cursor over the labels, whose errors have the file's offsets. */
+static inline struct cursor contents_labels(const struct contents *contents)
+{
+    struct cursor cursor = cursor_over(contents->labels);
+    cursor.origin = contents->input.contents.bytes;
+    return cursor;
+}
 
 #endif

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { VERSION = 1 };
-enum { SEGMENT_SIZES = 1, SEGMENT_ROW = 2, SEGMENT_OBJECT = 3 };
+enum { SEGMENT_SIZES = 1, SEGMENT_ROW = 2, SEGMENT_OBJECT = 3, SEGMENT_LABELS = 4 };
 enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1 };
 
 #define WORD_LIMIT (UINT64_C(1) << 32)
@@ -113,6 +113,8 @@ bool dpi_read(struct cursor *cursor, struct contents *contents, struct scratch *
             read_row(&decoder, &segment.body);
         else if (segment.id == SEGMENT_OBJECT && contents->object_count < decoder.objects)
             read_object(&decoder, &segment.body);
+        else if (segment.id == SEGMENT_LABELS)
+            contents->labels = cursor_blob(&segment.body);
         else if (segment.id == SEGMENT_ROW || segment.id == SEGMENT_OBJECT)
             cursor_fail(&segment.body, "a segment is out of place");
         cursor_join(cursor, &segment.body);
@@ -179,6 +181,11 @@ void dpi_write(FILE *out, const struct profile *profile)
     for (size_t i = 0; i < profile->object_count; i++) {
         write_object(&writer, &profile->objects[i]);
         emit(out, &writer);
+    }
+    if (profile->label_map.size) {
+        start = segment_begin(&writer, SEGMENT_LABELS);
+        writer_blob(&writer, profile->label_map);
+        segment_finish(&writer, start);
     }
     segment_write_end(&writer);
     emit(out, &writer);

@@ -40,6 +40,7 @@ void input_stats_add(struct input_stats *stats, struct input_stats *from)
     keep_first(&stats->tangle, from->tangle);
     keep_first(&stats->shared_path, from->shared_path);
     stats->remapped |= from->remapped;
+    stats->has_labels |= from->has_labels;
     input_stats_free(from);
 }
 

@@ -29,6 +29,7 @@ struct input_stats {
     char *tangle;            /* Why the runs of the inputs cannot be counted once each. */
     char *shared_path;       /* A .gcda that two objects of one program both name. */
     bool remapped;           /* Some path was remapped. */
+    bool has_labels;         /* Some input has a log or a map of labels. */
     struct words stale;      /* The objects for which counts of an older build were left out. */
     struct index stale_by_path;
 };

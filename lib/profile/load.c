@@ -144,6 +144,14 @@ void load_run(struct load *load)
         load->stats.shared_path = xstrdup(shared_path);
 }
 
+bool load_has_labels(const struct load *load)
+{
+    bool has_labels = load->stats.has_labels;
+    for (size_t i = 0; i < load->profile.row_count; i++)
+        has_labels |= *load->profile.rows[i].identity.label != '\0';
+    return has_labels;
+}
+
 void load_free(struct load *load)
 {
     profile_free(&load->builds);

@@ -19,6 +19,9 @@
 /* Replaces load->profile and load->stats. Says nothing of faults: see input_stats_report. */
 void load_run(struct load *load);
 
+/* Whether any input that went in had a label. */
+bool load_has_labels(const struct load *load);
+
 void load_free(struct load *load);
 
 #endif

@@ -5,6 +5,7 @@
 #include "cli/names.h"
 #include "profile/dpi.h"
 #include "profile/held_runs.h"
+#include "profile/label_share.h"
 #include "profile/leftover_parts.h"
 #include "profile/leftover_search.h"
 #include "profile/scale.h"
@@ -32,6 +33,10 @@ static size_t selected_rows(const struct loaded_file *file)
 static enum fate select_file(struct loaded_file *file)
 {
     const struct contents *contents = &file->contents;
+    if (!file->fault.kind &&
+        !label_share_take(&file->contents, &file->loader->load->policy->selection,
+                          &file->loader->reader.scratch, &file->fault))
+        return FATE_SKIPPED;
     size_t selected = selected_rows(file);
     if (contents->row_count && !selected &&
         (!file->fault.kind || contents->input.kind == INPUT_DYN))
@@ -146,6 +151,7 @@ static void add(struct loaded_file *file)
     struct loader *loader = file->loader;
     const struct contents *contents = &file->contents;
     int64_t weight = file->entry->operand->weight;
+    loader->stats.has_labels |= contents->labels.size > 0;
     for (size_t i = 0; i < contents->object_count; i++) {
         struct object *object = &contents->objects[i];
         if (weight != 1) {

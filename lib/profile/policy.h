@@ -56,7 +56,7 @@ enum {
     "  -j, --threads=N         read with N threads\n"                                 \
     "      --skip-corrupt      go on without the inputs that cannot be used\n"        \
     "      --max-skipped=N[%]  the same, but fail if more than so many are skipped\n" \
-    "      --label=PATTERN     take only runs with this ARCTALLY_LABEL\n"             \
+    "      --label=PATTERN     take only the counts with this label\n"                \
     "      --host=PATTERN      take only runs on this host\n"                         \
     "      --job=PATTERN       take only runs of this batch job\n"                    \
     "      --rank=LIST         take only these MPI ranks, such as 0-3,8\n"            \

@@ -18,6 +18,7 @@ struct profile {
     size_t object_count;
     struct row *rows;
     size_t row_count;
+    struct span label_map; /* For dpi_write alone: see labels/map_file.h. It is borrowed. */
 
     struct index by_path;
     struct sum_memory memory;

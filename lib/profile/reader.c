@@ -133,6 +133,10 @@ static bool decode_dyn(struct reader *reader, struct contents *contents, struct 
         return fault_of_cursor(fault, &cursor);
     if (!list_objects(reader, &counts, build, contents))
         return fault_at(fault, DYN_HEADER_SIZE, "an object is not from GCC 11 or later");
+    if (dyn.labels.size && build) {
+        contents->labels = dyn.labels;
+        contents->manifest = manifest;
+    }
     summarise(contents);
     return true;
 }

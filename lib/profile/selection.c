@@ -57,6 +57,11 @@ bool selection_matches(const struct selection *selection, const struct row *row)
            matches_any(&selection->jobs, identity->job) && matches_rank(selection, identity->rank);
 }
 
+bool selection_has_label(const struct selection *selection, const char *label)
+{
+    return matches_any(&selection->labels, label);
+}
+
 void selection_free(struct selection *selection)
 {
     words_free(&selection->labels);

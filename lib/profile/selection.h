@@ -22,6 +22,8 @@ bool selection_add_ranks(struct selection *selection, const char *list);
 
 bool selection_matches(const struct selection *selection, const struct row *row);
 
+bool selection_has_label(const struct selection *selection, const char *label);
+
 void selection_free(struct selection *selection);
 
 #endif

@@ -56,7 +56,7 @@ static void add_untracked(struct change_set *changes, struct span names)
 {
     for (const char *name = (const char *)names.bytes; *name; name += strlen(name) + 1) {
         struct patch_file file = {.new_name = xstrdup(name), .is_git = true};
-        *APPEND(file.edits, file.edit_count) = (struct patch_edit){1, 0, 1, INT32_MAX, NULL};
+        *APPEND(file.edits, file.edit_count) = (struct patch_edit){1, 0, 1, INT32_MAX, NULL, NULL};
         *APPEND(changes->patch.files, changes->patch.file_count) = file;
         changes->untracked++;
     }

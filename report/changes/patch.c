@@ -160,8 +160,8 @@ static bool read_hunk(struct parser *parser, struct patch_file *file)
         if (sign == ' ')
             edit = NULL;
         else if (!edit)
-            *(edit = APPEND(file->edits, file->edit_count)) =
-                (struct patch_edit){left.old_first, .new_first = left.new_first};
+            *(edit = APPEND(file->edits, file->edit_count)) = (struct patch_edit){
+                left.old_first, .new_first = left.new_first, .lines = parser->line};
         if (edit && is_new && !edit->new_count++)
             edit->first_added = parser->line + 1;
         if (edit)

@@ -13,6 +13,7 @@
 struct patch_edit {
     uint32_t old_first, old_count, new_first, new_count;
     const char *first_added; /* The text of line `new_first`, if it is new; else null. */
+    const char *lines;       /* All its lines, each with its sign, and parted by zeros. */
 };
 
 struct patch_file {

@@ -8,9 +8,10 @@
             "0\n.popsection")
 
 ASSET(asset_style, PAGE_FILE("style.css"));
-ASSET(asset_script, PAGE_FILE("common.js") PAGE_FILE("names.js") PAGE_FILE("address.js")
-                        PAGE_FILE("table.js") PAGE_FILE("charts.js") PAGE_FILE("listing.js")
-                            PAGE_FILE("source.js") PAGE_FILE("coverage.js") PAGE_FILE("page.js"));
+ASSET(asset_script,
+      PAGE_FILE("common.js") PAGE_FILE("names.js") PAGE_FILE("address.js") PAGE_FILE("table.js")
+          PAGE_FILE("charts.js") PAGE_FILE("listing.js") PAGE_FILE("source.js")
+              PAGE_FILE("tests.js") PAGE_FILE("coverage.js") PAGE_FILE("page.js"));
 
 #ifdef D3_FILE
 ASSET(asset_body, PAGE_FILE("body.html") FILE_BYTES(D3_NOTICE));

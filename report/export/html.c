@@ -4,6 +4,10 @@
 #include "report/export/assets.h"
 #include "report/export/heat_map.h"
 #include "report/export/page_tables.h"
+#include "report/export/page_tests.h"
+
+/* The most that tests may take of a page, whose sources share what is left. */
+enum { TESTS_ROOM = 4000 * 1000 };
 
 static json_t *names_of_inputs(const struct operands *operands)
 {
@@ -30,6 +34,10 @@ void html_write(FILE *out, struct subject *subject, const struct html_options *o
     struct coverage coverage;
     struct words notes = {0};
     coverage_read_again(&coverage, options->coverage, subject->scope, subject->load.operands);
+    struct coverage_options rooted = *options->coverage;
+    rooted.paths.root = coverage.root;
+    page_put_tests(&data, &rooted, subject, options->sources == SOURCES_ALL ? SIZE_MAX : TESTS_ROOM,
+                   &notes);
     page_put_sources(&data, &subject->model, &coverage, options->sources, &notes);
     coverage_free(&coverage);
 

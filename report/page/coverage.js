@@ -51,7 +51,8 @@ function openDepth(root) {
 }
 
 class CoverageTree {
-    constructor(files) {
+    constructor(files, test) {
+        this.test = test;
         this.files = files;
         this.measures = MEASURES.filter((_, measure) => measure < 3 || files.some(file => file.scores[measure][1]));
         const change = changes => {
@@ -88,7 +89,7 @@ class CoverageTree {
         };
         const name = !node.path ? element("b", {}, node.label)
             : node.children ? element("button", { value: node.path, ariaExpanded: isOpen, onclick: toggle }, node.label)
-            : element("a", { href: addressOf("coverage", { file: node.path }) }, node.label);
+            : element("a", { href: addressOf("coverage", { file: node.path, test: this.test }) }, node.label);
         const cell = element("td", { className: "text" }, name);
         cell.style.paddingLeft = `${10 + 18 * depth}px`;
         return element("tr", {}, cell, ...this.measures.map((_, measure) => scoreCell(node.scores[measure])),
@@ -128,41 +129,59 @@ function stateOf([count, taken, branches, seen, conditions]) {
 }
 
 class CoveredSource {
-    constructor(source, { lines, coverage = [] }) {
+    /* `tests` is null if the page has none. With a `test`, lines have no counts: it ran them or not. */
+    constructor({ name, scores }, { lines, coverage = [] }, tests, test) {
+        Object.assign(this, { name, tests, test, sets: tests?.setsByLine(name) });
         const entries = byLine(coverage, 6);
+        for (const [line, [, , branches]] of test ? entries : []) {
+            const [ran, , taken] = (this.sets.get(line) ?? [[], [], []]).map(sets => tests.covered(test, sets));
+            entries.set(line, [ran, Math.min(taken, branches), branches, 0, 0]);
+        }
         const width = groupDigits([...entries.values()].reduce((most, [count]) => Math.max(most, count), 0)).length;
-        this.listing = new Listing(lines, width + 14, (number, line) => this.annotate(entries.get(number), line));
+        this.listing = new Listing(lines, width + (tests ? 21 : 14),
+                                   (number, line) => this.annotate(entries.get(number), number, line));
+        this.listing.root.addEventListener("click", () => this.choose(this.listing.chosen));
+        this.lineTests = element("div", { className: "line-tests", hidden: true });
         /* Missed lines that follow one another are one stop. */
         this.gaps = [...entries].filter(([, entry], i, all) => stateOf(entry) === "partial" ||
             (stateOf(entry) === "missed" && (!i || stateOf(all[i - 1][1]) !== "missed"))).map(([line]) => line);
         this.status = element("span", { className: "hint", role: "status" });
-        const { name, scores } = data("sources")[source];
         this.root = element("div", {},
             element("div", { className: "controls sticky" },
-                    element("a", { href: "#coverage" }, "All files"), element("b", {}, name),
+                    element("a", { href: addressOf("coverage", { test }) }, "All files"), element("b", {}, name),
                     ...MEASURES.flatMap((measure, i) => scores[i][1] ? `${spellScore(scores[i])} of ${measure}` : [])
                                .map(text => element("span", {}, text)),
                     element("button", { onclick: () => this.step(-1) }, "Previous gap (p)"),
                     element("button", { onclick: () => this.step(1) }, "Next gap (n)"), this.status),
             element("p", { className: "hint" },
                     `${MARKS.missed} never ran. ${MARKS.partial} ran, but not every way. ` +
-                    "Beside each line: how often it ran, and how many of its branches were taken."),
-            this.listing.root);
+                    `Beside each line: ${test ? "" : "how often it ran, and "}how many of its branches were taken.` +
+                    (tests ? " Then comes the number of tests that ran it; choose the line to see them." : "")),
+            this.listing.root, this.lineTests);
     }
 
-    annotate(entry, line) {
+    testsOf(line) {
+        return this.sets?.get(line)?.[0][0];
+    }
+
+    annotate(entry, number, line) {
         if (!entry)
             return [];
         const [count, taken, branches, seen, conditions] = entry, state = stateOf(entry);
         line.classList.add(state);
         const title = `${taken} of ${branches} branches` + (conditions ? `, ${seen} of ${conditions} conditions` : "");
         return [element("span", { className: "mark", role: "img", ariaLabel: state }, MARKS[state]),
-                element("span", { className: "count" }, groupDigits(count)),
-                element("span", { className: "bias", title }, branches ? `${taken}/${branches}` : "")];
+                element("span", { className: "count" }, this.test ? "" : groupDigits(count)),
+                element("span", { className: "bias", title }, branches ? `${taken}/${branches}` : ""),
+                ...this.tests ? [element("span", { className: "tests", title: "Tests that ran this line" },
+                                         groupDigits(this.testsOf(number)?.length ?? 0))] : []];
     }
 
     choose(line) {
         this.listing.choose(line);
+        const set = this.testsOf(line);
+        this.lineTests.hidden = !set;
+        this.lineTests.replaceChildren(...set ? this.tests.links(set, { file: this.name, line }) : []);
         const position = this.gaps.indexOf(line), count = this.gaps.length;
         this.status.textContent = position < 0 ? `${count} gap${count === 1 ? "" : "s"}` : `Gap ${position + 1} of ${count}`;
     }
@@ -181,15 +200,30 @@ class CoveredSource {
 
 class CoverageView {
     constructor(section) {
-        const files = data("sources").filter(source => source.scores);
-        this.tree = new CoverageTree(files);
-        this.overview = element("div", {}, ...notes(data("coverage")),
-                                files.length ? this.tree.root : note("No source has lines to cover."));
+        this.tests = data("tests") && new Tests(data("tests"));
+        this.chooser = this.tests?.chooser(test => location.assign(addressOf("coverage", { ...currentAddress().values, test })));
+        this.overview = element("div");
         this.holder = element("div");
-        section.append(this.overview, this.holder);
+        section.append(this.chooser?.root ?? "", this.overview, this.holder);
+    }
+
+    /* With "", all tests together. */
+    chooseTest(test) {
+        this.test = test;
+        this.source = null;
+        this.sources = data("sources").map(source => test && source.scores ? this.tests.narrow(source, test) : source);
+        const files = this.sources.filter(source => source.scores);
+        this.tree = new CoverageTree(files, test);
+        this.overview.replaceChildren(...notes(data("coverage")),
+                                      files.length ? this.tree.root : note("No source has lines to cover."));
+        if (this.chooser)
+            this.chooser.input.value = test;
     }
 
     async show(values) {
+        const test = this.tests?.numbers.has(values.test) ? values.test : "";
+        if (test !== this.test)
+            this.chooseTest(test);
         const found = values.file ? findSource(values.file) : -1;
         const source = data("sources")[found]?.scores ? found : -1, file = await loadListing(source);
         this.overview.hidden = Boolean(values.file);
@@ -198,7 +232,7 @@ class CoverageView {
             return this.tree.show(values);
         if (source !== this.source) {
             this.source = source;
-            this.file = file.lines && new CoveredSource(source, file);
+            this.file = file.lines && new CoveredSource(this.sources[source], file, this.tests, test);
             this.holder.replaceChildren(this.file?.root ?? file.lack);
         }
         this.file?.choose(Number(values.line) || 0);

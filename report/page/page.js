@@ -47,7 +47,7 @@ function ranksTab(section) {
 /* The data that each needs, and what makes its view. A view's `show` takes the address's values. */
 const TABS = new Map([
     ["summary", { needs: ["names", "summary", "functions"], make: summaryTab }],
-    ["coverage", { needs: ["coverage"], make: section => new CoverageView(section) }],
+    ["coverage", { needs: ["coverage", "tests"], make: section => new CoverageView(section) }],
     ["functions", { needs: ["names", "functions"], make: tableTab("functions") }],
     ["blocks", { needs: ["names", "blocks"], make: tableTab("blocks") }],
     ["calls", { needs: ["names", "calls"], make: tableTab("calls") }],

@@ -134,7 +134,7 @@ void sheet_free(struct sheet *sheet);
 
 size_t sheet_column_count(const struct sheet_table *table);
 
-/* A sheet has the first three. The others are for coverage. */
+/* A sheet has the first three. The next four are for coverage, and the rest for tests. */
 enum format {
     FORMAT_TEXT,
     FORMAT_CSV,
@@ -143,6 +143,9 @@ enum format {
     FORMAT_LCOV,
     FORMAT_COBERTURA,
     FORMAT_SONARQUBE,
+    FORMAT_NAMES,
+    FORMAT_CTEST,
+    FORMAT_GTEST,
     FORMATS
 };
 

@@ -141,6 +141,15 @@ struct shard *shard_attach(struct shards *shards)
     return shard;
 }
 
+struct shard *shard_add_unowned(struct shards *shards)
+{
+    if (!lock_take(&shards->lock))
+        return NULL;
+    struct shard *shard = create(shards);
+    lock_release(&shards->lock);
+    return shard;
+}
+
 struct shard *shard_reserve(struct shards *shards)
 {
     bool is_own_process = SYSTEM(getpid) == shards->process;

@@ -103,6 +103,9 @@ struct shard *shard_attach(struct shards *shards);
 struct shard *shard_reserve(struct shards *shards);
 void shard_assign(struct shard *shard, pid_t process, pid_t thread);
 
+/* A new shard that no thread will ever count in, or null. */
+struct shard *shard_add_unowned(struct shards *shards);
+
 /* The calling thread's shard, or null. It uses general registers only. */
 struct shard *shard_of_thread(const struct shards *shards);
 

@@ -36,6 +36,9 @@ struct destination_calls {
 
     /* Root is about to become this user, who must be able to write what libgcov could. Or null. */
     void (*give_to_user)(struct destination *destination, uid_t user);
+
+    /* Closes the counts so far, for a new label or for a reset. Null if labels are not kept. */
+    void (*cut)(struct destination *destination, enum cut_cause cause);
 };
 
 #endif

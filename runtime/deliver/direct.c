@@ -324,4 +324,4 @@ static void give_to_user(struct destination *destination, uid_t user)
 }
 
 const struct destination_calls direct_calls = {open_direct, flush_direct, update_direct,
-                                               give_to_user};
+                                               give_to_user, NULL};

@@ -11,6 +11,8 @@
 #include "runtime/os/variables.h"
 #include "runtime/stock/objects.h"
 
+#include <string.h>
+
 const struct environment run_environment = {variable_value, log_warning, log_error};
 
 bool run_identify(struct run *run)
@@ -19,6 +21,15 @@ bool run_identify(struct run *run)
     run->identity.pid = SYSTEM(getpid);
     run->identity.started = system_time();
     return job_identify(&run->identity, &run_environment, &run->lasting) && run->identity.module;
+}
+
+void run_restart_labels(struct run *run)
+{
+    const struct registry *registry = run->shards.registry;
+    if (!registry->has_labels)
+        return;
+    labels_release(&run->labels);
+    memcpy(run->settings.label, registry->labels.now, sizeof run->settings.label);
 }
 
 struct identity run_identity_at(const struct run *run, enum ending ending, int detail)

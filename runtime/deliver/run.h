@@ -6,6 +6,7 @@
 #define ARCTALLY_RUNTIME_DELIVER_RUN_H
 
 #include "env/settings.h"
+#include "runtime/ledger/labels.h"
 #include "runtime/ledger/ledger.h"
 #include "runtime/live/file.h"
 
@@ -20,6 +21,7 @@ struct run {
     struct shards shards;
     struct ledger ledger;
     struct live_file live;
+    struct labels labels;
     /* What earlier runs left in a parked shard, as parked.h has it, until the ledger has been told.
      */
     struct span inheritance;
@@ -33,6 +35,9 @@ extern const struct environment run_environment;
 
 /* Fills in the identity, which has its module already. False when memory has run out. */
 bool run_identify(struct run *run);
+
+/* For a run that is about to get a new file: the label now in force becomes that file's own. */
+void run_restart_labels(struct run *run);
 
 /* The identity, for a record that is written now. */
 struct identity run_identity_at(const struct run *run, enum ending ending, int detail);

@@ -10,6 +10,7 @@
 #include "runtime/ledger/record.h"
 #include "runtime/live/cells.h"
 #include "runtime/live/commit.h"
+#include "runtime/live/label_area.h"
 #include "runtime/live/parked.h"
 #include "runtime/live/rescue.h"
 #include "runtime/modules/sections.h"
@@ -84,7 +85,26 @@ static int commit(struct spool *spool, enum ending ending, int detail)
         if (!unmapped || !record_unwritten(&record, &spool->file.earlier, ledger, unmapped))
             return ENOMEM;
     }
-    return live_commit(&run->live, (struct commitment){&record, 0, NULL}, scratch);
+    int labels_error = live_save_labels(&run->live, run->labels.log);
+    record.labels_offset = run->live.labels.offset;
+    int error = live_commit(&run->live, (struct commitment){&record, 0, NULL}, scratch);
+    if (!error)
+        spool->labels_offset = record.labels_offset;
+    return error ? error : labels_error;
+}
+
+/* Returns whether the log has grown. Only a new label starts one. A guest has no file to keep it
+ * in.
+ */
+static bool extend_log(struct run *run, enum cut_cause cause)
+{
+    if ((cause != CUT_FOR_LABEL && !run->labels.log.size) || run->live.state == LIVE_GUEST)
+        return false;
+    bool is_cut = labels_cut(&run->labels, &run->shards, cause, ledger_spare(&run->ledger));
+    if (!is_cut)
+        log_error(ENOMEM,
+                  "cannot tell the labels' counts apart: %m; raise the limit with ulimit -v");
+    return is_cut;
 }
 
 static int hold_file(struct spool *spool)
@@ -132,6 +152,7 @@ static int map_afresh(struct spool *spool)
         live_release(&run->live); /* The warning has been given. */
         return 0;
     }
+    extend_log(run, CUT_FOR_FLUSH); /* The shards are in other cells now. */
     return error ? error : commit(spool, ENDING_UNKNOWN, 0);
 }
 
@@ -196,6 +217,19 @@ static void update_spool(struct destination *destination)
         report_failure(spool, error);
 }
 
+static void cut_spool(struct destination *destination, enum cut_cause cause)
+{
+    struct spool *spool = (struct spool *)destination;
+    struct run *run = destination->run;
+    if (!extend_log(run, cause) || !live_state_is_own_run(run->live.state))
+        return;
+    int error = live_save_labels(&run->live, run->labels.log);
+    if (!error && run->live.labels.offset != spool->labels_offset)
+        error = commit(spool, ENDING_UNKNOWN, 0);
+    if (error && error != ENOENT && error != ESTALE) /* A flush makes a removed file again. */
+        report_failure(spool, error);
+}
+
 /* A path that is left open must be repaired before other runs are added to it. An exec leaves one,
  * since GCC takes it for a call that returns, and so does an exit from a signal handler. */
 static bool closes_every_path(const struct run *run, enum ending ending)
@@ -210,7 +244,7 @@ static bool park(struct spool *spool, const struct flush_cause *cause)
     struct run *run = spool->destination.run;
     struct dyn_parking parking = {.clock = module_clock};
     if (spool->file.earlier.summary.runs < RUNS_BEFORE_PARKING || run->ledger.accounts ||
-        cause->has_unseen_child || !closes_every_path(run, cause->ending) ||
+        run->labels.log.size || cause->has_unseen_child || !closes_every_path(run, cause->ending) ||
         !run_is_all_in_file(run) || !live_leave_shard(&run->live, &parking, spool->file.scratch))
         return false;
 
@@ -241,6 +275,7 @@ static int write_sealed(void *context)
         return error;
     struct dyn_record record =
         blank_record(sealing->spool, sealing->cause->ending, sealing->cause->detail);
+    record.labels = file->run->labels.log;
     return record_finished(&record, &file->earlier, ledger)
                ? claimed_file_write(file, &record, DYN_SEALED, &ledger->scratch)
                : ENOMEM;
@@ -266,8 +301,11 @@ static int seal(struct spool *spool, const struct flush_cause *cause)
         return error;
     for (size_t i = 0; i < ledger->count; i++)
         ledger_mark_written(ledger, &ledger->accounts[i]);
-    /* If this fails the file is whole all the same, and is only never used again. */
-    spool_release(&spool->file.names, false);
+    /* If this fails the file is whole all the same, and is only never used again. Nor is one with a
+     * log, which tells of one process. */
+    if (!spool->destination.run->labels.log.size)
+        spool_release(&spool->file.names, false);
+    run_restart_labels(spool->destination.run);
     log_verbose("sealed the counts of %zu objects in %s", ledger->count, spool->folder);
     forget_file(spool);
     return 0;
@@ -306,6 +344,7 @@ static void flush_spool(struct destination *destination, const struct flush_caus
     bool is_last = cause->ending != ENDING_FLUSH, is_whole = live_check(&run->live);
     if (run->live.state == LIVE_GUEST ? run_flush_as_guest(run, is_last) : park(spool, cause))
         return;
+    extend_log(run, CUT_FOR_FLUSH);
     if (!run_read_counters(run)) {
         if (!run_is_all_in_file(run))
             run_report_no_memory();
@@ -327,4 +366,5 @@ static void flush_spool(struct destination *destination, const struct flush_caus
         report_failure(spool, error);
 }
 
-const struct destination_calls spool_calls = {open_spool, flush_spool, update_spool, NULL};
+const struct destination_calls spool_calls = {open_spool, flush_spool, update_spool, NULL,
+                                              cut_spool};

@@ -12,6 +12,7 @@ struct spool {
     const char *start_folder; /* Where a relative spool is, whatever the program does later. */
     const char *folder;       /* Null if memory ran out. */
     struct claimed_file file;
+    uint64_t labels_offset; /* As the record in force has it. */
 };
 
 extern const struct destination_calls spool_calls;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Flush and reset, by each name that a program may know them. Any module's copy acts on all. */
+/* Flush, reset and label, by each name that a program may know them. Any module's copy acts on all.
+ */
+#include "runtime/life/label.h"
 #include "runtime/life/module.h"
 #include "runtime/life/process.h"
 #include "runtime/os/loaded.h"
@@ -16,12 +18,19 @@ static void reset(void)
     process_reset();
 }
 
+static void label(const char *name)
+{
+    process_label(name);
+}
+
 EXPORTED void arctally_flush(void) __attribute__((alias("flush")));
 EXPORTED void arctally_reset(void) __attribute__((alias("reset")));
+EXPORTED void arctally_label(const char *name) __attribute__((alias("label")));
 
 /* For arctally.h, whose own functions have the names above. */
 EXPORTED void __arctally_flush(void) __attribute__((alias("flush")));
 EXPORTED void __arctally_reset(void) __attribute__((alias("reset")));
+EXPORTED void __arctally_label(const char *name) __attribute__((alias("label")));
 
 #if defined ARCTALLY_SHARED || defined ARCTALLY_STATIC
 
@@ -73,5 +82,6 @@ void __gcov_reset(void)
 
 #endif
 
-/* Fills the common block of arctally.f90, which gfortran aligns for the widest vectors. */
+/* Fills the common blocks of arctally.f90, which gfortran aligns for the widest vectors. */
 EXPORTED _Alignas(64) void (*__arctally_requests[2])(void) = {flush, reset};
+EXPORTED _Alignas(64) void (*__arctally_label_request)(const char *name) = label;

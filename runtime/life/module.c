@@ -56,6 +56,8 @@ static void resume(void)
 static void reset(void)
 {
     live_check(&run->live);
+    if (destination->calls->cut)
+        destination->calls->cut(destination, CUT_FOR_RESET);
     guest_reset(&run->live);
     shards_clear_bits(&run->shards);
     stock_clear_bits();
@@ -65,6 +67,14 @@ static void reset(void)
     if (live_state_is_own_run(run->live.state))
         destination->calls->update(destination);
     run_reserve_memory(run);
+}
+
+static void relabel(void)
+{
+    if (!destination->calls->cut)
+        return;
+    live_check(&run->live);
+    destination->calls->cut(destination, CUT_FOR_LABEL);
 }
 
 /* The child starts from zero, as a run of its own. It keeps the parent's file open until it has one
@@ -77,6 +87,7 @@ static void after_fork(bool lock_was_held)
     stock_after_fork();
     if (lock_was_held) {
         run->ledger = (struct ledger){0};
+        run->labels = (struct labels){0};
         destination->scratch = run->lasting = (struct scratch){.source = &pages_source};
     }
     run->inheritance = (struct span){0};
@@ -86,6 +97,7 @@ static void after_fork(bool lock_was_held)
     struct live_file parents = run->live;
     run->live.state = LIVE_ABSENT;
     run->live.shared = NULL;
+    run_restart_labels(run);
     struct identity identity = run->identity;
     if (!run_identify(run))
         run->identity = identity;
@@ -138,7 +150,7 @@ static void leave(void)
 void module_prepare(char **environment)
 {
     static const struct member_calls calls = {
-        flush,       resume, reset, after_fork, before_losing_rights, forget_addresses,
+        flush,       resume, reset, relabel, after_fork, before_losing_rights, forget_addresses,
         rescue_page, leave,
     };
     struct member *member = &this_module.member;
@@ -163,6 +175,7 @@ void module_start(void)
     shards_start(&run->shards, member->registry, &run->live.backing);
 
     run->file = &member->file;
+    run_restart_labels(run);
     run->build = module_build_id(member->file.build_id);
     run->identity.module = PATH_JOIN(&run->lasting, member->file.name);
     run->module_path = path_absolute(&run->lasting, run->identity.module);
@@ -181,6 +194,7 @@ void module_stop(void)
     this_module.log.history = NULL;
     live_release(&run->live);
     ledger_release(&run->ledger);
+    labels_release(&run->labels);
     scratch_release(&destination->scratch);
     scratch_release(&run->lasting);
 }

@@ -47,6 +47,8 @@ int live_hold(struct live_file *live, int fd, const char *path, uint64_t id, uin
     live->areas[0] = (struct live_area){head_size, half};
     live->areas[1] = (struct live_area){head_size + half, half};
     live->next_area = 0;
+    live->labels = (struct live_area){0};
+    live->labels_saved = 0;
     live_advance(live, LIVE_HOLD);
     return 0;
 }

@@ -50,6 +50,8 @@ struct live_file {
     struct live_area areas[2];
     unsigned next_area;
     uint64_t journal_offset; /* Of the record in force. */
+    struct live_area labels; /* For label_area.h, as is the next. */
+    uint64_t labels_saved;
     char path[PATH_MAX];
 };
 

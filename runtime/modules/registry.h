@@ -48,6 +48,7 @@ struct member_calls {
     void (*flush)(const struct flush_cause *cause);
     void (*resume)(void);
     void (*reset)(void);
+    void (*relabel)(void);
     void (*after_fork)(bool lock_was_held);
     void (*before_losing_rights)(uid_t user);
     void (*forget_addresses)(uintptr_t start, size_t size);
@@ -74,6 +75,13 @@ struct member {
     struct loaded_file file;
 };
 
+/* For life/label.h. All zeros until the first call of arctally_label. */
+struct process_labels {
+    char own[IDENTITY_LONGEST_LABEL + 1], now[IDENTITY_LONGEST_LABEL + 1];
+    char *entries; /* Two for the environment, which take turns. */
+    size_t entry_in_use;
+};
+
 struct registry {
     struct fork_marker fork_marker;
     _Alignas(16) char stack[REGISTRY_STACK]; /* For the lock's holder. */
@@ -94,9 +102,11 @@ struct registry {
     void (*before_gs_write)(void); /* If the executable counts through %gs: see entry/gs_guard.h. */
 
     struct log_history log;
+    bool has_labels; /* The process has called arctally_label. */
 
     uint32_t segment_count;
     uint64_t segments[REGISTRY_SEGMENTS]; /* Of code, each packed to be read at once; or 0. */
+    struct process_labels labels;
 };
 
 /* Sets member->file and member->registry, making the registry if this module is the first. It

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Narrows a .dyn whose process called arctally_label to the labels that --label selects. */
+#ifndef ARCTALLY_PROFILE_LABEL_SHARE_H
+#define ARCTALLY_PROFILE_LABEL_SHARE_H
+
+#include "profile/contents.h"
+#include "profile/selection.h"
+
+/* If only some of the file's labels are selected, the contents become their share: a run with an id
+ * of its own, and the first of them for its label. Other contents stay as they are. False on
+ * damage. The scratch is the contents' own. */
+bool label_share_take(struct contents *contents, const struct selection *selection,
+                      struct scratch *scratch, struct fault *fault);
+
+#endif

@@ -1,0 +1,177 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# arctally_label: each label's counts are exact, however the process runs or ends.
+
+# shellcheck source=tests/e2e/report.bash
+source "$ROOT/tests/e2e/report.bash"
+
+build_steps() { # [FLAG...]
+    arctally gcc --coverage -I"$BUILD/include" "$@" -c "$DATA/labels/steps.c"
+    arctally gcc --coverage "$@" steps.o -o steps
+}
+
+# assert_shares FUNCTION LABEL=CALLS...: as stock gcov reads each label's share.
+assert_shares() {
+    local pair
+    for pair in "${@:2}"; do
+        rm -rf share
+        arctally-merge -q --label="${pair%=*}" -o share spool
+        cp ./*.gcno "share$PWD"
+        (cd share && assert_calls "${pair#*=}" "$1") || fail "label '${pair%=*}'"
+    done
+}
+
+# The labels' shares, made one by one and added up, have the counters of the whole.
+assert_shares_add_up() { # LABEL...
+    local label parts=()
+    for label; do
+        parts+=("part${#parts[@]}.dpi")
+        arctally-merge -q --label="$label" -o "${parts[-1]}" spool
+    done
+    arctally-merge -q -o sum "${parts[@]}"
+    arctally-merge -q -o whole spool
+    profile_text whole | grep -v SUMMARY >whole.txt
+    profile_text sum | grep -v SUMMARY >sum.txt
+    assert_same whole.txt sum.txt
+}
+
+# shares STATUS 'STEP...' FUNCTION LABEL=CALLS...
+shares() {
+    local steps
+    read -ra steps <<<"$2"
+    build_steps
+    assert_status "$1" into spool ARCTALLY_LABEL=own ./steps "${steps[@]}"
+    assert_lacks stderr arctally
+    assert_shares "${@:3}"
+}
+
+define_test 'exit' shares 0 'a1 @x a2 @y a4 @x a8 @ a16' alpha own=17 x=10 y=4 '[xy]=14' '[ox]*=27'
+define_test kill shares 137 'a1 @x a2 t3 @y a4 t5 kill' beta own=0 x=6 y=10
+define_test crash shares 134 'a1 @x a2 @y a4 crash' alpha own=1 x=2 y=4
+define_test fork shares 0 '@x a1 fork a2 @y a4 @ a8 exit a16' alpha own=8 x=19 y=4
+define_test failed_exec shares 137 'a1 @x a2 noexec a4 @y a8 @ a16 kill' alpha own=17 x=6 y=8
+define_test reset shares 0 'a1 @x a2 flush a4 @y a8 reset a16 @z a32' alpha own=1 x=2 y=16 z=32
+define_test reset_and_kill shares 137 'a1 @x a2 reset a4 @y a8 kill' alpha own=0 x=4 y=8
+
+test_programs_that_it_starts() {
+    build_steps
+    into spool ./steps @x './steps a1 @y a2 @ a4' @ './steps a8'
+    into spool ARCTALLY_LABEL=own ./steps @z './steps a16' @ './steps a32'
+    assert_shares alpha x=5 y=2 =8 z=16 own=32
+}
+
+test_a_library_that_is_loaded_under_a_label() {
+    build_steps
+    echo 'void delta(unsigned number) {}' >library.c
+    arctally gcc --coverage -fPIC -c library.c
+    arctally gcc --coverage -shared library.o -o library.so
+    assert_status 137 into spool ARCTALLY_LABEL=own ./steps @x l1 @y l2 @ l4 @x l8 kill
+    assert_shares delta x=9 y=2 own=4
+}
+
+sum_is_an_unlabelled_run() { # FLAG...
+    local steps=(a3 @x a20 t7 @y b9 a5 @x b4 @ a1)
+    build_steps "$@"
+    ./steps "${steps[@]}"
+    gcda_text steps.gcda | grep -v SUMMARY >direct.txt
+    into spool ./steps "${steps[@]}"
+    assert_shares_add_up '' x y
+    gcda_text "sum$PWD/steps.gcda" | grep -v SUMMARY >sum.txt
+    assert_same direct.txt sum.txt
+}
+
+define_test sum_for_coverage sum_is_an_unlabelled_run -O0
+define_test sum_for_pgo sum_is_an_unlabelled_run -O2 -fprofile-generate
+
+test_value_profiles_are_those_of_a_run_of_that_label() {
+    build_steps -O1 -fno-inline -fprofile-generate
+    assert_status 137 into spool ./steps a50 @x a9 b6 @y a30 b2 kill
+    into alone ./steps a9 b6
+    local name
+    arctally-merge -q --label=x -o x.dpi spool
+    for name in x.dpi alone; do
+        arctally-report calls --format=csv "$name" | grep '^[^ ]*repeat.*\(alpha\|beta\)' |
+            cut -d , -f 2- | grep -v 'main\|_beta' >"$name.csv"
+    done
+    assert_contains x.dpi.csv alpha
+    assert_same alone.csv x.dpi.csv
+}
+
+test_a_thread_that_runs_across_labels() {
+    local steps=() labels=() number
+    for number in {1..20}; do
+        steps+=("@n$number" pause) labels+=("n$number")
+    done
+    build_steps
+    into spool ./steps spin "${steps[@]}" stop
+    assert_shares_add_up '' "${labels[@]}"
+}
+
+test_a_log_that_outgrows_its_room_survives_a_kill() {
+    local steps=() number
+    for number in {1..600}; do
+        steps+=("@n$number" "a$number")
+    done
+    build_steps
+    assert_status 137 into spool ./steps "${steps[@]}" kill
+    assert_shares alpha n1=1 n333=333 n600=600
+}
+
+test_after_runs_that_shared_the_file() {
+    build_steps
+    for _ in {1..12}; do
+        into spool ./steps a1
+    done
+    into spool ./steps a2 @x a4
+    into spool ./steps a8
+    arctally-merge -q --compact spool
+    assert_shares alpha =22 x=4
+}
+
+test_a_merge_in_place_takes_whole_runs() {
+    build_steps
+    into spool ./steps a1 @x a2
+    assert_status 1 arctally-merge --label=x spool
+    assert_contains stderr 'use -o'
+    arctally-merge -q spool
+    assert_calls 3 alpha steps.gcda
+}
+
+test_with_no_spool() {
+    build_steps
+    ./steps a1 @x a2 @ a4
+    assert_calls 7 alpha
+    assert_status 1 arctally-report tests .
+    assert_contains stderr 'run the tests with ARCTALLY_DIR='
+}
+
+test_without_the_runtime() {
+    gcc -Wall -Wextra -Werror -I"$BUILD/include" "$DATA/labels/steps.c" -o plain
+    into spool ./plain @x a1 @
+    assert_absent spool
+}
+
+test_a_name_that_is_too_long() {
+    build_steps
+    assert_status 0 into spool ./steps @x a1 "@$(printf 'y%.0s' {1..1024})" a2
+    assert_contains stderr 'shorten it to 1023 bytes'
+    assert_shares alpha x=1 =2
+}
+
+test_fortran() {
+    arctally gfortran --coverage -c "$BUILD/include/arctally.f90" "$DATA/labels/labels.f90"
+    arctally gfortran --coverage ./*.o -o labels
+    into spool ./labels
+    assert_shares work_ first=1 second=2 =1
+    gfortran "$BUILD/include/arctally.f90" "$DATA/labels/labels.f90" -o plain
+    ./plain
+}
+
+test_a_damaged_log_is_named() {
+    build_steps
+    assert_status 137 into spool ./steps @marker a1 @y kill
+    local file
+    file=$(find spool -name '*.dyn')
+    sed -i 's/marker/marked/' "$file"
+    assert_status 1 arctally-report tests spool
+    assert_contains stderr "$file: corrupt at offset"
+}
