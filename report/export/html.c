@@ -5,6 +5,7 @@
 #include "report/export/heat_map.h"
 #include "report/export/page_tables.h"
 #include "report/export/page_tests.h"
+#include "report/output.h"
 
 /* The most that tests may take of a page, whose sources share what is left. */
 enum { TESTS_ROOM = 4000 * 1000 };
@@ -44,10 +45,14 @@ void html_write(FILE *out, struct subject *subject, const struct html_options *o
     if (!*asset_d3)
         words_add(&notes, "the page has no charts, since this command was built without D3; "
                           "install node-d3 and build it again");
-    for (size_t i = 0; i < subject->notes.count; i++)
+    say_notes(&notes);
+    /* Whoever wants coverage has no need to hear of call sites, other than on the page. */
+    for (size_t i = 0; i < subject->notes.count; i++) {
         words_add(&notes, subject->notes.items[i]);
-    for (size_t i = 0; i < notes.count; i++)
-        diag_note("%s", notes.items[i]);
+        if (subject->notes.items[i] != subject->calls_note ||
+            !model_is_for_coverage(&subject->model))
+            diag_note("%s", subject->notes.items[i]);
+    }
     page_data_put(&data, "page",
                   json_pack("{s:o,s:o,s:s}", "inputs", names_of_inputs(subject->load.operands),
                             "notes", value_of_words(&notes), "first_tab",

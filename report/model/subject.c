@@ -117,12 +117,14 @@ static void note_gaps(struct subject *subject, const struct gaps *gaps)
                                     "; run the program again",
                                     gaps->stale, plural(gaps->stale), gaps->stale_gcno));
     size_t count = subject->model.objects_sans_calls;
-    if (count && subject->needs & WITH_CALLS)
+    if (count && subject->needs & WITH_CALLS) {
         add_note(subject,
                  xasprintf("%zu object%s no record of call sites, so direct calls are missing "
                            "and indirect ones have no line; compile through arctally, run with "
                            "ARCTALLY_DIR and report on that",
                            count, count == 1 ? " has" : "s have"));
+        subject->calls_note = subject->notes.items[subject->notes.count - 1];
+    }
 }
 
 void subject_read(struct subject *subject)

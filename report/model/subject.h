@@ -29,7 +29,8 @@ struct subject {
     struct load load;
     struct model model;
     struct ranks ranks;
-    struct words notes; /* What is missing, and how to get it. */
+    struct words notes;     /* What is missing, and how to get it. */
+    const char *calls_note; /* The one of those that is about call sites, or null. */
 
     /* Where each .gcda was found, for the sake of the .gcno beside it. Under the ranks' lock. */
     struct words gcda_files;

@@ -10,7 +10,8 @@ in_fresh_folder() (
     rm -rf "${WORK:?}/$1"
     mkdir -p "$WORK/$1"
     cd "$WORK/$1" || exit
-    trap 'echo "a step failed; see $PWD/log" >&3' ERR
+    local log=$PWD/log
+    trap 'echo "a step failed; see $log" >&3' ERR
     set -E
     exec 3>&2 >log 2>&1
     "${@:2}"
@@ -32,7 +33,8 @@ build_binutils() { # FLAG...
     cd build || return
     ../source/configure CC='arctally gcc' CFLAGS="-w --coverage $*" \
         --disable-{nls,shared,werror,dependency-tracking,gprofng} --without-{zstd,debuginfod}
-    make -j"${JOBS:-$(nproc)}" MAKEINFO=true all-binutils
+    make -j"${JOBS:-$(nproc)}" MAKEINFO=true all-{bfd,opcodes,libctf,libsframe} configure-binutils
+    make -j"${JOBS:-$(nproc)}" -C binutils objdump readelf nm-new objcopy size
     binutils/objdump -dxs binutils/size >/dev/null
     binutils/readelf -aw "$BUILD/bin/arctally" >/dev/null
     binutils/nm-new -C "$BUILD/bin/arctally-report" >/dev/null
@@ -44,6 +46,6 @@ build_json() { # FLAG...
     cp -al "$(debian_sources nlohmann-json3)" source
     echo '#define TEST_DATA_DIRECTORY "."' >test_data.hpp
     arctally g++ -std=c++17 -w --coverage "$@" -I. -Isource/include -Isource/tests/thirdparty/doctest \
-        source/tests/src/unit{,-algorithms,-capacity,-json_pointer,-modifiers}.cpp -o unit
+        source/tests/src/unit{,-algorithms,-json_pointer,-modifiers}.cpp -o unit
     ./unit
 }

@@ -155,7 +155,8 @@ test_coverage_tab() {
     echo 'int idle(void) { return 0; }' >src/deep/er/idle.c
     build_project build "$PWD/src/deep/er/idle.c"
     build/app
-    arctally-report html -o page.html build
+    assert_status 0 arctally-report html -o page.html build
+    assert_empty stderr
     in_browser <<'END'
 from browser import Browser
 

@@ -4,7 +4,7 @@
 
 source "$ROOT/tests/coverage/projects.bash"
 
-readonly COVERAGE_ROUNDS=5
+readonly COVERAGE_ROUNDS=${COVERAGE_ROUNDS:-3}
 
 # A copy has sources of its own, since its .gcno files name another folder as the compiler's.
 make_copies() { # FOLDER COUNT
