@@ -18,7 +18,15 @@ uint32_t code_checksum(struct span text)
     uint8_t quote = 0;
     size_t start = text.size >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (size_t i = start; i < text.size; i++) {
-        uint8_t byte = text.bytes[i], next = i + 1 < text.size ? text.bytes[i + 1] : 0;
+        uint8_t byte = text.bytes[i];
+        /* Most bytes are blanks or letters, which never change the context. */
+        if (byte == ' ')
+            continue;
+        if (byte > '/' && context != LITERAL) {
+            sum = context == CODE ? mix(sum, line << 8 | byte) : sum;
+            continue;
+        }
+        uint8_t next = i + 1 < text.size ? text.bytes[i + 1] : 0;
         if (byte <= ' ') {
             bool ends_line = byte == '\n' || (byte == '\r' && next != '\n');
             line += ends_line;
