@@ -4,7 +4,7 @@
 #ifndef ARCTALLY_PROFILE_STRETCH_ARCS_H
 #define ARCTALLY_PROFILE_STRETCH_ARCS_H
 
-#include "profile/stretches.h"
+#include "profile/stretch_visitor.h"
 
 /* The caller fills in the first group, and zeroes the rest. Both scratches are heap_scratches. */
 struct stretch_arcs {
