@@ -77,6 +77,8 @@ build_variant() (
     local sources inputs trainer=${TRAINED_BY[$2]-} TIMEFORMAT='%U + %S'
     mkdir -p "$PROGRAMS/$2/$1"
     cd "$PROGRAMS/$2/$1" || exit
+    # Once in a run, since another build may be training on this program.
+    [[ ! -e inputs || ! linked -nt $RESULTS/machine.md ]] || return 0
     describe_workload "$1"
     inputs=$(
         describe_tools "$2"
