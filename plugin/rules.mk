@@ -16,6 +16,7 @@ OBJCOPY ?= objcopy
 all: $(PLUGIN)
 
 UNIT_SOURCES_placement_test := plugin/flow.cc plugin/layout_writer.cc
+UNIT_SOURCES_circulation_test := plugin/use/circulation.cc
 
 $(PLUGIN_INCLUDE)/gcc-plugin.h:
 	@echo "arctally: $(TARGET_GCC) has no plugin headers. It must be GCC 11 or later; install" \

@@ -236,12 +236,13 @@ void after_profile_pass(opt_pass *)
         if (change.portable_id)
             change.node->profile_id = int(change.portable_id);
         tree decl = change.node->decl;
-        if (gimple_has_body_p(decl))
-            silence_specialised_calls(DECL_STRUCT_FUNCTION(decl));
         if (change.must_stay_apart && !DECL_DECLARED_INLINE_P(decl) &&
             !DECL_DISREGARD_INLINE_LIMITS(decl))
             DECL_UNINLINABLE(decl) = 1;
     }
+    cgraph_node *node;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
+        silence_specialised_calls(DECL_STRUCT_FUNCTION(node->decl));
 }
 
 class use_pass final : public simple_ipa_opt_pass {
