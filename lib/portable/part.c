@@ -4,6 +4,7 @@
 
 #include "cli/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -163,29 +164,47 @@ static bool read_function(struct cursor columns[COLUMNS], struct portable_functi
     return true;
 }
 
+/* Writes one zlib stream, in which each piece gets codes of its own. */
+static void compress_pieces(struct writer *writer, const struct writer *pieces, size_t count)
+{
+    z_stream stream = {0};
+    if (deflateInit(&stream, Z_BEST_COMPRESSION) != Z_OK)
+        out_of_memory();
+    for (size_t i = 0; i < count; i++) {
+        stream.next_in = pieces[i].bytes;
+        stream.avail_in = (uInt)pieces[i].size;
+        do {
+            uint8_t output[BUFSIZ];
+            stream.next_out = output;
+            stream.avail_out = sizeof output;
+            deflate(&stream, i + 1 < count ? Z_BLOCK : Z_FINISH);
+            writer_bytes(writer, output, sizeof output - stream.avail_out);
+        } while (!stream.avail_out);
+    }
+    deflateEnd(&stream);
+}
+
 void portable_part_write(struct writer *writer, const struct portable_part *part)
 {
     struct scratch scratch = heap_scratch();
-    struct writer columns[COLUMNS], plain = {.scratch = &scratch};
+    struct writer columns[COLUMNS], pieces[COLUMNS];
     for (int i = 0; i < COLUMNS; i++)
-        columns[i] = (struct writer){.scratch = &scratch};
+        columns[i] = pieces[i] = (struct writer){.scratch = &scratch};
     for (uint32_t i = 0; i < part->function_count; i++)
         write_function(columns, &part->functions[i]);
-    writer_varint(&plain, part->function_count);
-    for (int i = 0; i < COLUMNS; i++)
-        writer_blob(&plain, writer_span(&columns[i]));
+    size_t plain_size = 0;
+    writer_varint(pieces, part->function_count);
+    for (int i = 0; i < COLUMNS; i++) {
+        writer_blob(&pieces[i], writer_span(&columns[i]));
+        plain_size += pieces[i].size;
+    }
 
     writer_string(writer, part->source);
     writer_varint(writer, part->is_shared);
     writer_signed(writer, part->summary.runs);
     writer_signed(writer, part->summary.sum_max);
-    writer_varint(writer, plain.size);
-    uLongf size = compressBound(plain.size);
-    writer_reserve(writer, size);
-    if (compress2(writer->bytes + writer->size, &size, plain.bytes, plain.size,
-                  Z_BEST_COMPRESSION) != Z_OK)
-        out_of_memory();
-    writer->size += size;
+    writer_varint(writer, plain_size);
+    compress_pieces(writer, pieces, COLUMNS);
     scratch_release(&scratch);
 }
 
