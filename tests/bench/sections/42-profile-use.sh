@@ -63,8 +63,6 @@ measure() {
     train_large_program
     train_real_unit
     arctally-merge --quiet --portable -o app.dpi .
-    record profile-use-size "$((UNITS * FUNCTIONS)) functions" 'size of the .dpi' \
-        "$(calculate "$(stat -c %s app.dpi) / 1024")" KiB
 
     describe_workload demangle
     real="${source_flags[*]@Q} -c '${sources[1]}'"
