@@ -135,10 +135,13 @@ static enum fate take_input(void *context, const struct walk_entry *entry,
                   "a .gcda has no other place to go; use -o to write a sum of such files");
         return FATE_SKIPPED;
     }
-    if (contents->is_share) {
-        fault_set(fault, FAULT_UNUSABLE,
-                  "--label takes only a part of its run, which no later merge could tell from the "
-                  "rest; use -o to write that part elsewhere");
+    for (size_t i = 0; i < contents->row_count; i++) {
+        if (!contents->rows[i].is_share)
+            continue;
+        fault_set(
+            fault, FAULT_UNUSABLE,
+            "only some labels of a process are taken, and no later merge could tell them from "
+            "the rest; use -o to write them elsewhere");
         return FATE_SKIPPED;
     }
     const char *own_source = find_own_source(contents, scratch);

@@ -29,7 +29,7 @@ struct mapper {
     uint32_t module, label, own_label;
 };
 
-static void add_path(struct mapper *mapper, const struct function_stretch *function)
+static uint32_t find_path(struct mapper *mapper, const struct function_stretch *function)
 {
     struct scratch_mark mark = scratch_mark(&mapper->passing);
     uint32_t count = function->graph ? function->graph->arc_count : 0;
@@ -39,8 +39,30 @@ static void add_path(struct mapper *mapper, const struct function_stretch *funct
     struct label_map *map = &mapper->load->map;
     struct map_path path = {mapper->objects.items[function->object], function->number,
                             .arcs = {bits, (count + 7) / 8}};
-    label_map_add_path(map, mapper->label, label_map_path(map, path));
+    uint32_t number = label_map_path(map, path);
     scratch_rewind(&mapper->passing, mark);
+    return number;
+}
+
+/* Most functions are small, and take few paths. Their memo has the last few, each as its arcs' bits
+ * above its number, which spares a search of the whole map. */
+static void add_path(struct mapper *mapper, const struct function_stretch *function)
+{
+    enum { BITS = 32 };
+    uint64_t arcs = 0, *memo = function->memo;
+    bool is_small = memo && function->graph && function->graph->arc_count <= BITS;
+    for (uint32_t i = 0; is_small && i < function->graph->arc_count; i++)
+        arcs |= (uint64_t)(function->flow->arcs[i] != 0) << i;
+    size_t at = 0;
+    while (arcs && at < STRETCH_MEMO_WORDS && memo[at] >> BITS != arcs)
+        at++;
+    bool is_known = arcs && at < STRETCH_MEMO_WORDS;
+    uint32_t path = is_known ? (uint32_t)memo[at] : find_path(mapper, function);
+    if (arcs && !is_known) {
+        memmove(memo + 1, memo, (STRETCH_MEMO_WORDS - 1) * sizeof *memo);
+        *memo = arcs << BITS | path;
+    }
+    label_map_add_path(&mapper->load->map, mapper->label, path);
 }
 
 static void use_label(struct mapper *mapper, const char *name)

@@ -24,7 +24,6 @@ struct contents {
     /* A .dyn's log of labels, or a .dpi's label map. Empty if it has none. */
     struct span labels;
     const struct manifest *manifest; /* Null but for a .dyn with a log. */
-    bool is_share; /* The counts are those of some of its labels: see label_share.h. */
 };
 
 /* A cursor over the labels, whose errors have the file's offsets. */

@@ -11,7 +11,7 @@
 
 enum { VERSION = 1 };
 enum { SEGMENT_SIZES = 1, SEGMENT_ROW = 2, SEGMENT_OBJECT = 3, SEGMENT_LABELS = 4 };
-enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1 };
+enum { SMALLEST_SEGMENT = 20, ROW_SEALED = 1, ROW_IS_SHARE = 2 };
 
 #define WORD_LIMIT (UINT64_C(1) << 32)
 
@@ -43,7 +43,9 @@ static void read_sizes(struct decoder *decoder, struct cursor *body, size_t left
 static void read_row(struct decoder *decoder, struct cursor *body)
 {
     struct row row = {.id = cursor_u64(body)};
-    row.sealed = cursor_varint(body) & ROW_SEALED;
+    uint64_t flags = cursor_varint(body);
+    row.sealed = flags & ROW_SEALED;
+    row.is_share = flags & ROW_IS_SHARE;
     row.runs = cursor_signed(body);
     row.work = cursor_signed(body);
     if (!identity_read(body, &row.identity))
@@ -131,7 +133,7 @@ static void write_row(struct writer *writer, const struct row *row)
 {
     size_t start = segment_begin(writer, SEGMENT_ROW);
     writer_u64(writer, row->id);
-    writer_varint(writer, row->sealed ? ROW_SEALED : 0);
+    writer_varint(writer, (row->sealed ? ROW_SEALED : 0U) | (row->is_share ? ROW_IS_SHARE : 0U));
     writer_signed(writer, row->runs);
     writer_signed(writer, row->work);
     identity_write(writer, &row->identity);

@@ -4,12 +4,17 @@
 #include "profile/label_share.h"
 
 #include "base/checksum.h"
+#include "cli/memory.h"
 #include "counts/packed.h"
 #include "counts/repair.h"
 #include "format/label_log.h"
+#include "profile/index.h"
 #include "profile/stretches.h"
 
 #include <string.h>
+
+/* A share's id begins as its file's does. */
+#define FILE_BITS (UINT64_MAX << 32)
 
 struct object_share {
     struct tally sums;
@@ -191,7 +196,25 @@ bool label_share_take(struct contents *contents, const struct selection *selecti
         return fault_of_cursor(fault, &log);
     replace_all_counts(&sharing, contents);
     row->identity.label = survey.first_selected;
-    contents->id = row->id = survey.id | 1;
-    contents->is_share = true;
+    contents->id = row->id = (row->id & FILE_BITS) | (survey.id & ~FILE_BITS) | 1;
+    row->is_share = true;
     return true;
+}
+
+char *label_share_find_overlap(const struct row *rows, size_t count)
+{
+    struct index shares = {0};
+    for (size_t i = 0; i < count; i++)
+        if (rows[i].is_share)
+            index_add(&shares, (rows[i].id & FILE_BITS) + (uint64_t)rows[i].identity.pid, i);
+    char *message = NULL;
+    for (size_t i = 0; shares.count && !message && i < count; i++)
+        if (!rows[i].is_share &&
+            index_has(&shares, (rows[i].id & FILE_BITS) + (uint64_t)rows[i].identity.pid))
+            message =
+                xasprintf("the inputs hold a run of %s, and again some of its labels; leave out "
+                          "the .dpi that was made with --label",
+                          rows[i].identity.module);
+    index_free(&shares);
+    return message;
 }

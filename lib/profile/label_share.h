@@ -12,4 +12,7 @@
 bool label_share_take(struct contents *contents, const struct selection *selection,
                       struct scratch *scratch, struct fault *fault);
 
+/* Says, in a malloc'ed text, if these rows have both a file and a share of it. Else null. */
+char *label_share_find_overlap(const struct row *rows, size_t count);
+
 #endif

@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "format/dyn.h"
 #include "profile/dpi.h"
+#include "profile/label_share.h"
 #include "profile/load_file.h"
 
 #include <stdlib.h>
@@ -137,7 +138,8 @@ void load_run(struct load *load)
         read_inputs(load, &seen);
     }
     seen_runs_free(&seen);
-    load->stats.tangle = tangle;
+    load->stats.tangle =
+        tangle ? tangle : label_share_find_overlap(load->profile.rows, load->profile.row_count);
 
     const char *shared_path = profile_drop_older_builds(&load->profile);
     if (shared_path)

@@ -18,6 +18,7 @@ struct row {
     struct span members;
     /* Stands for what programs have added to a tree themselves. Its id is 0 if that is nothing. */
     struct run tree;
+    bool is_share; /* It is only some labels of a .dyn: see label_share.h. */
 };
 
 /* All the runs of these rows, sorted. The scratch is a heap_scratch. */

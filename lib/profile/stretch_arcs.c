@@ -4,11 +4,11 @@
 #include "counts/balance.h"
 
 struct replayed_function {
-    struct replayed_function *next;
+    uint32_t object, number, first_word, words;
+    bool is_due, is_read, has_graph;
     const struct table_function *head;
+    uint64_t memo[STRETCH_MEMO_WORDS];
     struct graph graph;
-    size_t object;
-    bool is_touched, is_read, has_graph;
 };
 
 static struct replayed_function **list_functions(struct stretch_arcs *arcs, size_t object)
@@ -22,30 +22,27 @@ static struct replayed_function **list_functions(struct stretch_arcs *arcs, size
         SCRATCH_ARRAY(arcs->scratch, struct table_function, table->function_count);
     for (struct table_walk walk = table_walk(table); table_next(&walk); functions++, heads++) {
         *heads = walk.function;
-        *functions = (struct replayed_function){.head = heads, .object = object};
+        *functions =
+            (struct replayed_function){(uint32_t)object, heads->number, heads->first[COUNTER_ARCS],
+                                       heads->words[COUNTER_ARCS], .head = heads};
         for (uint32_t i = 0; i < heads->words[COUNTER_ARCS]; i++)
             by_word[heads->first[COUNTER_ARCS] + i] = functions;
     }
     return by_word;
 }
 
-static void touch(struct stretch_arcs *arcs, struct replayed_function *function)
-{
-    if (function->is_touched)
-        return;
-    function->is_touched = true;
-    function->next = arcs->touched;
-    arcs->touched = function;
-}
-
 void stretch_arcs_touch(struct stretch_arcs *arcs, size_t object, uint32_t word)
 {
-    if (!arcs->by_word)
+    if (!arcs->by_word) {
         arcs->by_word =
             SCRATCH_ARRAY(arcs->scratch, struct replayed_function **, arcs->manifest->object_count);
+        arcs->touched.scratch = arcs->due.scratch = arcs->scratch;
+    }
     if (!arcs->by_word[object])
         arcs->by_word[object] = list_functions(arcs, object);
-    touch(arcs, arcs->by_word[object][word]);
+    struct replayed_function **entry = &arcs->by_word[object][word];
+    __builtin_prefetch(entry);
+    writer_bytes(&arcs->touched, &entry, sizeof entry);
 }
 
 static bool has_negative_arc(const struct graph *graph, const struct flow *flow)
@@ -60,13 +57,12 @@ static bool has_negative_arc(const struct graph *graph, const struct flow *flow)
 static bool hand_over(struct stretch_arcs *arcs, struct replayed_function *function,
                       const struct stretch_visitor *visitor, enum balance_rule rule)
 {
-    const struct table_function *head = function->head;
     const struct graph *graph = &function->graph;
     if (!function->is_read)
-        function->has_graph = graph_read(head, &function->graph, arcs->scratch);
+        function->has_graph = graph_read(function->head, &function->graph, arcs->scratch);
     function->is_read = true;
 
-    uint32_t first = head->first[COUNTER_ARCS], words = head->words[COUNTER_ARCS];
+    uint32_t first = function->first_word, words = function->words;
     int64_t *pending = arcs->pending[function->object].words + first;
     int64_t *part = SCRATCH_ARRAY(arcs->passing, int64_t, words);
     struct flow flow;
@@ -86,23 +82,46 @@ static bool hand_over(struct stretch_arcs *arcs, struct replayed_function *funct
         has_rest |= pending[i] != 0;
     }
     if (has_counts)
-        visitor->arcs(visitor->context, &(struct function_stretch){
-                                            function->object, head->number, first, words, part,
-                                            is_solved ? graph : NULL, is_solved ? &flow : NULL});
+        visitor->arcs(visitor->context,
+                      &(struct function_stretch){function->object, function->number, first, words,
+                                                 part, is_solved ? graph : NULL,
+                                                 is_solved ? &flow : NULL, function->memo});
     return has_rest;
+}
+
+/* A stretch's functions lie all over memory. Each loop fetches what the next will need, so that the
+ * cache misses overlap. */
+static void list_due(struct stretch_arcs *arcs)
+{
+    struct replayed_function ***touched = (void *)arcs->touched.bytes;
+    size_t count = arcs->touched.size / sizeof(void *);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(*touched[i]);
+        __builtin_prefetch(&(*touched[i])->graph.arcs);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct replayed_function *function = *touched[i];
+        if (!function->is_due)
+            writer_bytes(&arcs->due, &function, sizeof(void *));
+        function->is_due = true;
+        __builtin_prefetch(function->graph.arcs);
+        __builtin_prefetch(function->graph.ends_with_call);
+    }
+    arcs->touched.size = 0;
 }
 
 void stretch_arcs_hand_over(struct stretch_arcs *arcs, const struct stretch_visitor *visitor,
                             bool is_last)
 {
-    struct replayed_function *list = arcs->touched;
-    arcs->touched = NULL;
+    list_due(arcs);
+    struct replayed_function **due = (void *)arcs->due.bytes;
+    size_t kept = 0;
     struct scratch_mark mark = scratch_mark(arcs->passing);
-    for (struct replayed_function *function = list; function; function = list) {
-        list = function->next;
-        function->is_touched = false;
-        if (hand_over(arcs, function, visitor, is_last ? BALANCE_PROVEN : BALANCE_TRIM))
-            touch(arcs, function);
+    for (size_t i = 0; i < arcs->due.size / sizeof(void *); i++) {
+        due[i]->is_due = hand_over(arcs, due[i], visitor, is_last ? BALANCE_PROVEN : BALANCE_TRIM);
+        if (due[i]->is_due)
+            due[kept++] = due[i];
         scratch_rewind(arcs->passing, mark);
     }
+    arcs->due.size = kept * sizeof(void *);
 }

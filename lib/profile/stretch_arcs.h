@@ -4,6 +4,7 @@
 #ifndef ARCTALLY_PROFILE_STRETCH_ARCS_H
 #define ARCTALLY_PROFILE_STRETCH_ARCS_H
 
+#include "format/manifest.h"
 #include "profile/stretch_visitor.h"
 
 /* The caller fills in the first group, and zeroes the rest. Both scratches are heap_scratches. */
@@ -13,7 +14,8 @@ struct stretch_arcs {
     struct scratch *scratch, *passing;
 
     struct replayed_function ***by_word; /* For each object, once it is needed: for each arc. */
-    struct replayed_function *touched;   /* A list. */
+    struct writer touched; /* Pointers to the entries of `by_word` whose counters have changed. */
+    struct writer due;     /* Pointers to the functions that have counts to hand over. */
 };
 
 /* One of the arc counters in `pending` has changed. */

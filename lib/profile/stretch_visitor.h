@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* How stretches.h hands a stretch to its caller. */
+/* What stretches.h tells its caller. */
 #ifndef ARCTALLY_PROFILE_STRETCH_VISITOR_H
 #define ARCTALLY_PROFILE_STRETCH_VISITOR_H
 
 #include "counts/flow.h"
-#include "format/dyn.h"
+
+enum { STRETCH_MEMO_WORDS = 4 };
 
 /* What one function's arcs counted in a stretch. */
 struct function_stretch {
@@ -14,6 +15,7 @@ struct function_stretch {
     const int64_t *counters;
     const struct graph *graph; /* Null if it has none. Then so is the flow. */
     const struct flow *flow;
+    uint64_t *memo; /* STRETCH_MEMO_WORDS for the visitor, which last from stretch to stretch. */
 };
 
 struct stretch_visitor {

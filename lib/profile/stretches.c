@@ -43,7 +43,7 @@ struct replay {
     struct scratch passing;
     size_t pool_word, most_words;
 
-    /* For each counter: 1 more than its unit's number, and its record once that unit is listed. */
+    /* For each counter: 1 more than its unit's number until that is listed, and then its record. */
     uint32_t *unit_of_word;
     const struct derive_record **record_of_word;
 
@@ -79,30 +79,28 @@ static void notice(struct derivation *derivation, struct tally *tally, uint32_t 
 
 static const struct derive_record *record_at(struct replay *replay, uint64_t word)
 {
-    if (word >= replay->manifest->counter_words || !replay->unit_of_word[word])
+    if (word >= replay->manifest->counter_words)
         return NULL;
-    if (replay->record_of_word[word])
+    if (replay->record_of_word[word] || !replay->unit_of_word[word])
         return replay->record_of_word[word];
     size_t count = 0;
     const struct counter_unit *unit = &replay->manifest->units[replay->unit_of_word[word] - 1];
     const struct derive_record *records = derive_list_records(&replay->derivation, unit, &count);
     memset(&replay->unit_of_word[unit->first_word], 0, unit->words * sizeof(uint32_t));
     for (const struct derive_record *record = records; count--; record++) {
-        for (size_t i = record->first_word; i < record->first_word + record->words; i++) {
+        for (size_t i = record->first_word; i < record->first_word + record->words; i++)
             replay->record_of_word[i] = record;
-            replay->unit_of_word[i] = 1;
-        }
     }
     return replay->record_of_word[word];
 }
 
 static void lengthen(struct replayed_shard *shard, size_t size)
 {
-    if (size <= shard->size)
+    if (shard->words && size <= shard->size)
         return;
     size = size > 2 * shard->size ? size : 2 * shard->size;
     uint64_t *words = xcalloc(size, WORD);
-    if (shard->size)
+    if (shard->words)
         memcpy(words, shard->words, shard->size * WORD);
     free(shard->words);
     shard->words = words;
@@ -155,6 +153,23 @@ static void derive_differences(struct replay *replay, struct replayed_shard *sha
     }
 }
 
+/* Each loop fetches what the next will need, so that the cache misses overlap. */
+static void prefetch_records(struct replay *replay, const struct replayed_shard *shard)
+{
+    const struct change *changes = replay->changes;
+    size_t count = 0;
+    for (; count < replay->change_count && changes[count].word < replay->manifest->counter_words;
+         count++) {
+        __builtin_prefetch(&replay->record_of_word[changes[count].word]);
+        __builtin_prefetch(&shard->words[changes[count].word]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(replay->record_of_word[changes[i].word]);
+    for (size_t i = 0; i < count; i++)
+        if (replay->record_of_word[changes[i].word])
+            __builtin_prefetch(replay->record_of_word[changes[i].word]->body.bytes);
+}
+
 static void apply_changes(struct replay *replay, struct replayed_shard *shard)
 {
     if (!replay->change_count)
@@ -162,6 +177,7 @@ static void apply_changes(struct replay *replay, struct replayed_shard *shard)
     /* A table of values may end in words that have never changed. */
     size_t last = replay->changes[replay->change_count - 1].word;
     lengthen(shard, (last > replay->pool_word ? last : replay->pool_word) + TABLE_WORDS);
+    prefetch_records(replay, shard);
     if (replay->wants_values)
         derive_sites(replay, shard, -1);
     derive_differences(replay, shard);

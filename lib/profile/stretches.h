@@ -10,6 +10,7 @@
 #ifndef ARCTALLY_PROFILE_STRETCHES_H
 #define ARCTALLY_PROFILE_STRETCHES_H
 
+#include "format/dyn.h"
 #include "profile/stretch_visitor.h"
 
 /* Stretches that a reset has dropped are left out. Errors go to the cursor, which covers the log.

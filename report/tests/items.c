@@ -143,10 +143,10 @@ static void add_paths(struct finder *finder, const struct reached_function *func
         const struct map_path *path = &reach->map->paths[i];
         if (finder->blocks.size)
             path_find_blocks(path, &outline->graph, entered);
-        for (size_t n = 0; n < finder->blocks.size / sizeof *blocks; n++)
+        for (size_t n = 0; blocks && n < finder->blocks.size / sizeof *blocks; n++)
             if (entered[blocks[n].part])
                 *APPEND(finder->covered.items, finder->covered.count) = blocks[n].item;
-        for (size_t n = 0; n < finder->arcs.size / sizeof *arcs; n++)
+        for (size_t n = 0; arcs && n < finder->arcs.size / sizeof *arcs; n++)
             if (path_has_arc(path, arcs[n].part))
                 *APPEND(finder->covered.items, finder->covered.count) = arcs[n].item;
         reach->items_of_path.starts[i + 1] = finder->covered.count;

@@ -169,14 +169,16 @@ static void add_source(struct chooser *chooser, const struct patch_file *entry, 
         for (size_t i = 0; i < list->count; i++)
             numbers_add(&file.objects, reach->functions[list->items[i]].object);
     struct index_search same = index_search(&chooser->entries, index_hash_text(file.source->path));
-    bool is_repeated = index_next(&same) && index_next(&same);
+    size_t entries = 0;
+    while (index_next(&same))
+        entries++;
 
     struct scratch scratch = heap_scratch();
     struct span text = {0};
     struct versions versions = {0};
     if (!entry->old_name || !entry->new_name || strcmp(entry->old_name, entry->new_name) != 0)
         widen(&file, 0, "the file is new, deleted or renamed");
-    else if (is_repeated || entry->is_binary)
+    else if (entries > 1 || entry->is_binary)
         widen(&file, 0, "the patch does not give its change as one set of lines");
     else if (file_load(file.source->path, &scratch, &text) != 0 ||
              !versions_find(&versions, entry, text, file.source->checksum))

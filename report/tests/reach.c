@@ -215,6 +215,11 @@ void reach_items_of(struct reach *reach, size_t label, struct numbers *items)
     struct numbers paths = reach->map->labels[label].paths;
     uint32_t visit = ++reach->visit;
     size_t count = 0;
+    /* The paths lie all over memory, and these loops let the cache misses overlap. */
+    for (size_t i = 0; i < paths.count; i++)
+        __builtin_prefetch(&reach->items_of_path.starts[paths.items[i]]);
+    for (size_t i = 0; i < paths.count; i++)
+        __builtin_prefetch(list_at(&reach->items_of_path, paths.items[i]).items);
     for (size_t i = 0; i < paths.count; i++) {
         struct numbers covered = list_at(&reach->items_of_path, paths.items[i]);
         for (size_t n = 0; n < covered.count; n++) {

@@ -101,7 +101,7 @@ void choose_users_of_statics(struct choice *choice)
         if ((is_seen[i] = choice->is_changed[i] && reach->functions[i].outline->has_notes))
             numbers_add(&waiting, i);
     }
-    for (size_t next = 0; next < waiting.count; next++) {
+    for (size_t next = 0; search.calls && next < waiting.count; next++) {
         uint32_t callee = waiting.items[next];
         const char *symbol = name_in(reach, callee, reach->functions[callee].outline->notes.name);
         for (struct index_search at = index_search(&search.by_callee, hash_of_symbol(symbol));

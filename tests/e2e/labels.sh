@@ -16,7 +16,7 @@ assert_shares() {
         rm -rf share
         arctally-merge -q --label="${pair%=*}" -o share spool
         cp ./*.gcno "share$PWD"
-        (cd share && assert_calls "${pair#*=}" "$1") || fail "label '${pair%=*}'"
+        assert_eq "${pair#*=}" "$(cd share && calls_of "$1")" "calls of $1 under '${pair%=*}'"
     done
 }
 
@@ -96,6 +96,30 @@ test_value_profiles_are_those_of_a_run_of_that_label() {
     assert_same alone.csv x.dpi.csv
 }
 
+# GCC keeps the bits of a copy's address, as it does those of conditions from version 14 on.
+test_counters_of_bits() {
+    cat >bits.c <<'END'
+#include <arctally.h>
+#include <signal.h>
+#include <sys/mman.h>
+void clear(char *to, unsigned long size) { __builtin_memset(to, 0, size); }
+int main(void)
+{
+    char *page = mmap((void *)0x10000000, 4096, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    clear(page + 3, 9), arctally_label("x"), clear(page + 5, 9), arctally_label("y");
+    clear(page + 9, 9), raise(SIGKILL);
+}
+END
+    arctally gcc -O1 -fno-inline -fprofile-generate -I"$BUILD/include" bits.c -o bits
+    assert_status 137 into spool ./bits
+    local pair
+    for pair in =3 x=5 y=9 '*=15'; do
+        arctally-merge -q --label="${pair%=*}" -o "share$pair" spool
+        gcov-dump -l "share$pair$PWD/bits.gcda" | grep -A 1 'ior 1 counts' >dump
+        assert_matches dump " 0: $((0x10000000 + ${pair#*=})) "
+    done
+}
+
 test_a_thread_that_runs_across_labels() {
     local steps=() labels=() number
     for number in {1..20}; do
@@ -132,6 +156,10 @@ test_a_merge_in_place_takes_whole_runs() {
     into spool ./steps a1 @x a2
     assert_status 1 arctally-merge --label=x spool
     assert_contains stderr 'use -o'
+    arctally-merge -q --label=x -o x.dpi spool
+    assert_status 1 arctally-merge x.dpi
+    assert_status 1 arctally-merge -o sum.dpi x.dpi spool
+    assert_contains stderr 'again some of its labels'
     arctally-merge -q spool
     assert_calls 3 alpha steps.gcda
 }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # arctally-report tests: what each test covers, and the tests that a change needs.
+# shellcheck disable=SC2119 # in_browser needs no arguments.
 
 # shellcheck source=tests/e2e/coverage.bash
 source "$ROOT/tests/e2e/coverage.bash"

@@ -5,3 +5,8 @@
 .PHONY: real-projects
 real-projects: all ## Build binutils and CPython beside libgcov; PROJECTS='...' selects
 	@BUILD='$(BUILD)' env --default-signal tests/projects/run $(PROJECTS)
+
+.PHONY: real-selection
+real-selection: all ## Check the choice of tests on GoogleTest's suite, with seeded faults
+	@rm -rf '$(BUILD)/selection'
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" python3 -B tests/projects/selection.py '$(BUILD)/selection' 60
