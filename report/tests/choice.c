@@ -23,6 +23,11 @@ struct choice choice_start(const struct reach *reach)
     };
 }
 
+bool choice_has_shared_processes(const struct choice *choice)
+{
+    return choice->inner.starts[choice->reach->map->label_count] > 0;
+}
+
 /* Returns whether it is new to this reason. */
 static bool add_one(struct choice *choice, uint32_t label)
 {

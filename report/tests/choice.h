@@ -43,6 +43,10 @@ struct choice choice_start(const struct reach *reach);
 void choice_add_path(struct choice *choice, uint32_t path);
 void choice_add_function(struct choice *choice, uint32_t function);
 
+/* Whether some process ran under several labels, so that one may have left something for the next.
+ */
+bool choice_has_shared_processes(const struct choice *choice);
+
 void choice_add_test(struct choice *choice, uint32_t label);
 
 /* The tests whose programs hold any of these objects, or with null all tests. */

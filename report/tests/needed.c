@@ -81,19 +81,22 @@ static bool starts_in(const struct changed_source *file, uint32_t function, stru
     return is_in(range, notes->line) && sources_of(reach, function)[notes->file] == file->number;
 }
 
-/* Each instantiation has its own code, so one may lack the statement that another has. */
+/* Each instantiation has its own code, so one may lack the statement that another has.
+ * What a statement leaves behind, as in `if (!table) table = make();`, serves the later callers. */
 static const char *add_pinned(const struct changed_source *file, const struct pin *pin)
 {
     struct numbers functions = file->source->functions;
     const char *why = "they ran this statement";
+    bool is_whole = !pin->statement.first ||
+                    (pin->has_effects && choice_has_shared_processes(file->chooser->choice));
     for (size_t i = 0; i < functions.count; i++) {
         uint32_t number = functions.items[i];
         const struct notes *notes = &file->chooser->reach->functions[number].outline->notes;
         if (!starts_in(file, number, pin->function)) {
             add_lines(file, number, pin->function); /* Where it was inlined. */
-        } else if (!pin->statement.first || (!add_lines(file, number, pin->statement) &&
-                                             notes->line <= pin->statement.last &&
-                                             pin->statement.first <= notes->end_line)) {
+        } else if (is_whole || (!add_lines(file, number, pin->statement) &&
+                                notes->line <= pin->statement.last &&
+                                pin->statement.first <= notes->end_line)) {
             choice_add_function(file->chooser->choice, number);
             why = "they ran this function";
         }

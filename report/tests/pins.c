@@ -5,6 +5,7 @@
 #include "report/changes/tokens.h"
 #include "report/model/order.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
@@ -228,6 +229,24 @@ static struct line_range statement_of(const struct pinner *pinner, const struct 
     return (struct line_range){old->items[first].line, old->items[end - 1].last_line};
 }
 
+static bool has_effects(const struct tokens *tokens, struct line_range lines, uint32_t near)
+{
+    while (near && tokens->items[near - 1].line >= lines.first)
+        near--;
+    for (const struct token *at = &tokens->items[near]; at->line <= lines.last; at++) {
+        bool is_word = isalpha((unsigned char)*at->text) || *at->text == '_';
+        bool is_operator = !is_word && !strchr("\"'", *at->text);
+        if (is_operator && !token_is(at, "== != <= >=") &&
+            (memchr(at->text, '=', at->size) || memmem(at->text, at->size, "++", 2) ||
+             memmem(at->text, at->size, "--", 2) || token_is(at, "<<")))
+            return true;
+        if ((is_word || token_is(at, ") ] >")) && *at[1].text == '(' &&
+            !token_is(at, "if while switch return sizeof"))
+            return true;
+    }
+    return false;
+}
+
 static bool has_directive(const struct tokens *tokens, uint32_t first, uint32_t end)
 {
     while (first < end && *tokens->items[first].text != '#')
@@ -253,6 +272,8 @@ static struct pin pin_change(const struct pinner *pinner, const struct change *c
     }
     if (!pin.obstacle)
         pin.statement = statement_of(pinner, change);
+    pin.has_effects =
+        pin.statement.first && has_effects(&pinner->old, pin.statement, change->old_first);
     return pin;
 }
 

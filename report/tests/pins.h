@@ -18,6 +18,7 @@ struct pin {
     const char *obstacle;        /* Why it cannot be pinned, or null. */
     struct line_range function;  /* From the name to the end of the outermost function around it. */
     struct line_range statement; /* Zeros if the edit may reach further. */
+    bool has_effects; /* The statement calls or assigns, and so may leave something behind. */
 };
 
 /* The items are malloc'ed. An edit of comments or layout alone has no pin. */

@@ -90,8 +90,8 @@ static void choose_users(struct choice *choice, const struct made_call *call)
 void choose_users_of_statics(struct choice *choice)
 {
     const struct reach *reach = choice->reach;
-    if (!choice->inner.starts[reach->map->label_count])
-        return; /* Each process had one label. */
+    if (!choice_has_shared_processes(choice))
+        return;
     struct search search = {.choice = choice};
     struct numbers waiting = {0};
     bool *is_seen = xcalloc(2 * reach->function_count, sizeof *is_seen);

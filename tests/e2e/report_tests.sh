@@ -189,6 +189,17 @@ test_optimised_code_may_have_lost_a_line() {
     assert_tests 'direct inlined' --patch=change.patch spool
 }
 
+test_what_a_statement_leaves_for_later_tests() {
+    mkdir src
+    printf '%s\n' 'static int made;' 'int get(void)' '{' 'if (!made)' 'made = 42;' 'return made;' '}' \
+        '#include <arctally.h>' \
+        'int main(void) { arctally_label("first"), get(), arctally_label("later"), get(); }' >src/a.c
+    arctally gcc --coverage -I"$BUILD/include" src/a.c -o app
+    into spool ./app
+    sed s/42/43/ src/a.c | diff -u src/a.c - >change.patch || true
+    assert_tests 'first later' --patch=change.patch spool
+}
+
 test_a_change_of_data_spares_other_programs() {
     record
     echo 'int main(void) {}' >src/other.c

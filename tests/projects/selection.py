@@ -7,6 +7,9 @@ It records the suite once, in one process, and keeps only a .dpi. Then it change
 library at a time, builds it and runs all tests, until FAULTS changes have broken a test. It fails
 if a test that broke was not among those chosen. The lines to change are drawn from the whole of
 each file, covered or not. arctally's commands must be on PATH.
+
+A test that needs another to run before it fails by itself even with no fault. Such tests are named,
+and are counted apart.
 """
 import os
 import pathlib
@@ -136,6 +139,12 @@ def try_fault(tests: set[str]) -> tuple[set[str], set[str]]:
     return failed & tests, chosen
 
 
+def fails_by_itself(test: str) -> bool:
+    """With no fault in the library."""
+    link()
+    return bool(run_suite("out/unused", f"--gtest_filter={test}")[0])
+
+
 def main(folder: str, wanted: str = "50", seed: str = "1") -> bool:
     if os.path.exists(f"{folder}/out/nightly.dpi"):
         os.chdir(folder)
@@ -148,17 +157,20 @@ def main(folder: str, wanted: str = "50", seed: str = "1") -> bool:
     lists = [draw.sample(faults, len(faults)) for faults in map(list_faults, CHANGED)]
     order = [faults[i] for i in range(max(map(len, lists))) for faults in lists if i < len(faults)]
     skipped: list[float] = []
-    missed = 0
+    left_out: list[str] = []
     for name, number, text in order:
         failed, chosen = try_fault(tests) if build_fault(name, number, text) else (set(), set())
         run("git", "checkout", ".")
         if failed:
             skipped.append(1 - len(chosen) / len(tests))
-            missed += len(failed - chosen)
+            left_out += failed - chosen
             print(f"{name}.cc:{number + 1}: {len(failed)} failed, {len(chosen)} chosen, "
                   f"left out: {sorted(failed - chosen)}: {text.strip()}", flush=True)
         if len(skipped) == int(wanted):
             break
+    dependent = {test for test in set(left_out) if fails_by_itself(test)}
+    missed = sum(test not in dependent for test in left_out)
+    print(f"{len(left_out) - missed} failures of tests that cannot run alone: {sorted(dependent)}")
     print(f"{len(skipped)} faults, {len(tests)} tests, {missed} failing tests left out; "
           f"skipped: mean {statistics.mean(skipped):.1%}, "
           f"median {statistics.median(skipped):.1%}; "
