@@ -17,13 +17,18 @@ from typing import Any
 # What was counted, in which file, and where in it.
 Key = tuple[str, str, Any]
 Counts = collections.defaultdict[Key, int]
+PAIRED = "branches", "branches taken", "not_covered_true", "not_covered_false"
 
 
 def json_from(*command: str) -> Any:
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
-def read_gcov(folder: str) -> Counts:
+def read_gcov(folder: str) -> tuple[Counts, set[Key]]:
+    """Also gives the keys that cannot be compared. gcov does not say which function a line was
+    inlined into, so several objects' branches there can be summed, but not paired."""
+    objects = collections.defaultdict(set)
+    inlined = set()
     counts: Counts = collections.defaultdict(int)
     taken: Counts = collections.defaultdict(int)
     terms: dict[Key, bool] = {}
@@ -40,6 +45,9 @@ def read_gcov(folder: str) -> Counts:
             for line in file["lines"]:
                 number = line["line_number"]
                 counts["line", path, number] += max(line["count"], 0)
+                objects[path, number].add(notes)
+                if "function_name" not in line:
+                    inlined.add((path, number))
                 for i, branch in enumerate(line["branches"]):
                     taken["", path, (number, line.get("function_name"), i)] += branch["count"]
                 for i, condition in enumerate(line.get("conditions", [])):
@@ -51,7 +59,7 @@ def read_gcov(folder: str) -> Counts:
         add_branch(counts, path, place[0], count)
     for (side, path, place), is_missed in terms.items():
         counts[side, path, place[0]] += is_missed
-    return counts
+    return counts, {(kind, *line) for line in inlined if len(objects[line]) > 1 for kind in PAIRED}
 
 
 def add_branch(counts: Counts, path: str, line: int, count: int) -> None:
@@ -81,8 +89,9 @@ def read_ours(inputs: list[str]) -> Counts:
 
 
 def main(folder: str, *inputs: str) -> int:
-    theirs, ours = read_gcov(folder), read_ours(list(inputs) or [folder])
-    differing = sorted(key for key in {*theirs, *ours} if theirs.get(key) != ours.get(key))
+    (theirs, unpaired), ours = read_gcov(folder), read_ours(list(inputs) or [folder])
+    differing = sorted(key for key in {*theirs, *ours} - unpaired
+                       if theirs.get(key) != ours.get(key))
     for key in differing:
         print(*key, f"gcov has {theirs.get(key)}, and we have {ours.get(key)}", file=sys.stderr)
     kinds = collections.Counter(kind for kind, _, _ in theirs)
