@@ -45,7 +45,7 @@ std::vector<wanted_arc> random_wishes(std::mt19937_64 &random, uint32_t node_cou
 
 void any_wishes_balance_and_then_stay(void **)
 {
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must repeat.
     for (int round = 0; round < 300; round++) {
         const uint32_t node_count = 2 + uint32_t(random() % 40);
         std::vector<wanted_arc> arcs = random_wishes(random, node_count);
@@ -80,7 +80,7 @@ void what_wants_a_count_is_never_left_cold(void **)
 
 void the_work_has_a_limit(void **)
 {
-    std::mt19937_64 random(2);
+    std::mt19937_64 random(2); // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must repeat.
     std::vector<wanted_arc> arcs = random_wishes(random, 100);
     assert_false(circulate(arcs, 100, 1, 50));
 }
