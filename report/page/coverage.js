@@ -148,7 +148,7 @@ class CoveredSource {
         this.status = element("span", { className: "hint", role: "status" });
         this.root = element("div", {},
             element("div", { className: "controls sticky" },
-                    element("a", { href: addressOf("coverage", { test }) }, "All files"), element("b", {}, name),
+                    element("a", { href: addressOf("coverage", { test }) }, "All files"), element("b", {}, test ? `${name}, by ${test}` : name),
                     ...MEASURES.flatMap((measure, i) => scores[i][1] ? `${spellScore(scores[i])} of ${measure}` : [])
                                .map(text => element("span", {}, text)),
                     element("button", { onclick: () => this.step(-1) }, "Previous gap (p)"),

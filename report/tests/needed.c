@@ -278,10 +278,27 @@ static void index_files(struct chooser *chooser, const struct patch *patch)
             index_add(&chooser->entries, index_hash_text(patch->files[i].new_name), i);
 }
 
+/* git would be asked about the checkout that was recorded, and not about the one that has changed.
+ */
+static bool is_in_recorded_checkout(const struct reach *reach)
+{
+    char *here = path_checkout("."), *recorded = path_checkout(reach->root);
+    bool is_same = !here || (recorded && strcmp(here, recorded) == 0);
+    if (!is_same)
+        diag_error("the tests were recorded in %s, and this checkout is %s; give --remap=OLD=NEW "
+                   "to move the sources here, or --root to mean those",
+                   recorded ? recorded : reach->root, here);
+    free(here);
+    free(recorded);
+    return is_same;
+}
+
 bool choose_needed(struct choice *choice, const struct change_options *options,
                    const struct path_options *paths, struct words *notes)
 {
     const struct reach *reach = choice->reach;
+    if (options->since && !paths->root && !is_in_recorded_checkout(reach))
+        return false;
     struct change_set changes;
     bool is_read = change_set_read(&changes, options, reach->root);
     const struct patch *patch = &changes.patch;

@@ -228,6 +228,18 @@ test_sources_that_moved_on_since_the_recording() {
     assert_tests minus --since=HEAD spool
 }
 
+test_another_checkout() {
+    mkdir nightly
+    (cd nightly && record && arctally-merge -q -o ../all.dpi spool)
+    git clone -q nightly branch
+    local old=$PWD/nightly
+    cd branch || exit
+    sed -i 's/return -1/return -2/' src/calc.cc
+    assert_status 1 arctally-report tests --since=HEAD ../all.dpi
+    assert_contains stderr 'give --remap'
+    assert_tests minus --since=HEAD --remap="$old=$PWD" ../all.dpi
+}
+
 test_crlf_and_a_byte_order_mark() {
     record
     sed -i 's/$/\r/; 1s/^/\xef\xbb\xbf/' src/calc.cc
