@@ -118,7 +118,8 @@ static void assert_notes_come_back(struct sample *sample)
         calls[i] = (struct notes_call){place.block, place.file, place.line, CALL_DIRECT, i % 3};
     }
     struct notes read;
-    struct notes notes = {2, 1, 7, 9, 0, false, true, true, BLOCKS, BLOCKS, lines, calls, {{0}}};
+    struct notes notes = {2,    1,    7,      9,      0,     false, true,
+                          true, true, BLOCKS, BLOCKS, lines, calls, {{0}}};
     for (unsigned tag = 0; tag < NOTES_EXTRA_TAGS; tag++)
         notes.extras[tag] = some_bytes(sample, draw(sample, 3), 16);
     struct writer page = {.scratch = &sample->scratch}, book = page;
