@@ -91,7 +91,7 @@ std::vector<int64_t> derive(const counted &given)
     for (unsigned kind = 1; kind <= COUNTER_KINDS; kind++)
         sums.shape.start[kind] = counter_count;
     const counter_unit unit = {0, uint32_t(given.shard.size()), span_of(given.layout)};
-    derivation work = {&unit, 1, &object_id, &sums, 1, &memory, nullptr, nullptr, nullptr};
+    derivation work = {&unit, 1, &object_id, &sums, 1, &memory, nullptr, nullptr, nullptr, nullptr};
     const struct derive_shard shard = {given.shard.data(), given.shard.size(), {}, nullptr};
     std::vector<int64_t> result;
     if (derive_shard(&work, &shard) && derive_finish(&work)) {
