@@ -111,7 +111,7 @@ with Browser("page.html") as page:
     page.click(".code", "        return ++position")
     assert page.texts(".chosen .count") == ["39,000"]
     saved = address(page)
-    assert "templates.cc" in saved and "line=13" in saved, saved
+    assert "templates.cc" in saved and saved.endswith("&line=" + page.texts(".chosen .number")[0]), saved
 
     os.rename("again.html", "page.html")
     page.load(saved)
