@@ -41,7 +41,7 @@ record_tool() { # ROW TOOL
 measure_size() { # ROW FOLDER COPIES
     local tool time spread
     write_commands "$2"
-    time_commands $COVERAGE_ROUNDS 1 arctally 'sh ./arctally' gcov 'sh ./gcov'
+    time_commands "$COVERAGE_ROUNDS" 1 arctally 'sh ./arctally' gcov 'sh ./gcov'
     for tool in arctally gcov; do
         read -r time spread < <(time_of $tool)
         record coverage-wall "$1" $tool "$time" s "$spread"
