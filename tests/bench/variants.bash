@@ -15,7 +15,6 @@ ATOMIC=-fprofile-update=atomic
 variant plain        plain  'uninstrumented'         gcc -O2
 variant gcov-edges   plain  'Edges: libgcov'         gcc -O2 -fprofile-arcs
 variant edges        plain  'Edges: arctally'        arctally gcc -O2 -fprofile-arcs
-variant fast-edges   plain  'Edges: arctally --fast' arctally --fast gcc -O2 -fprofile-arcs
 variant gcov-pgo     plain  'PGO: libgcov'           gcc -O2 -fprofile-generate
 variant gcov-atomic  plain  'PGO: libgcov, atomic'   gcc -O2 -fprofile-generate $ATOMIC
 variant pgo          plain  'PGO: arctally'          arctally gcc -O2 -fprofile-generate

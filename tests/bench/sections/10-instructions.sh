@@ -7,5 +7,5 @@ measure() {
         record_instructions instructions $VARIANTS
         return
     fi
-    record_instructions instructions gcov-edges edges fast-edges gcov-pgo clang-pgo pgo fast-pgo
+    record_instructions instructions gcov-edges edges gcov-pgo clang-pgo pgo fast-pgo
 }

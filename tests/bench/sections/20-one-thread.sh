@@ -2,6 +2,6 @@
 # Wall time on one thread.
 
 measure() {
-    record_times one-thread 1 21 gcov-edges edges fast-edges gcov-pgo clang-pgo pgo fast-pgo \
+    record_times one-thread 1 21 gcov-edges edges gcov-pgo clang-pgo pgo fast-pgo \
         always-on-1
 }
