@@ -9,4 +9,4 @@ real-projects: all ## Build binutils and CPython beside libgcov; PROJECTS='...' 
 .PHONY: real-selection
 real-selection: all ## Check the choice of tests on GoogleTest's suite, with seeded faults
 	@rm -rf '$(BUILD)/selection'
-	@PATH='$(abspath $(BUILD))/bin':"$$PATH" python3 -B tests/projects/selection.py '$(BUILD)/selection' 60
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" python3 -B tests/projects/selection.py '$(BUILD)/selection' 60 2
