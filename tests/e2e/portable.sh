@@ -135,3 +135,12 @@ test_a_folder_or_a_gcda_is_left_to_gcc() {
     gcc -O2 -Werror -fprofile-use="$PWD/folder.dpi" "$DATA/flow/loops.c" -o loops
     cmp loops ours
 }
+
+# The plugin's symbols are weak, so the linker would not miss a file of lib/ that it needs.
+test_the_plugin_has_all_of_our_code_that_it_calls() {
+    nm -Duj "$(arctally --print-plugin gcc)" | sort >needed
+    nm -gj --defined-only "$BUILD/obj/host/libcommon.a" | sort >ours
+    assert_contains ours portable_open_path
+    comm -12 needed ours >missing
+    assert_empty missing
+}

@@ -7,11 +7,12 @@ time_limit 3600
 
 MUTATE=$ROOT/tests/harness/mutate.py
 
-# GCC is let off some faults of a profile, and then says so in its dump.
+# GCC is let off some faults of a profile, and then says so in its dump. The counts of each function
+# must balance. Those of its callers need not add up to its own.
 compile_stale() { # ARGUMENT...
     rm -f ./*.profile
     arctally gcc -fprofile-use=app.dpi -fdump-ipa-profile-details "$@" 2>messages || return
-    ! grep -E '[Cc]orrecting|corrupted|Negative|Invalid sum|sum of (in|out)' ./*.profile >>messages
+    ! grep -E '[Cc]orrecting|corrupted|Negative|sum of (incoming|outgoing)' ./*.profile >>messages
 }
 
 test_edits_of_zlib() {
