@@ -45,27 +45,28 @@ static bool was_compiled_again(const char *gcda_path, const struct table *table,
 }
 
 /* Returns whether any counts are left to deliver. */
-static bool choose_debts(struct leftover_delivery *delivery, struct leftover *leftover)
+static bool choose_remainders(struct leftover_delivery *delivery, struct leftover *leftover)
 {
-    bool owes = false;
+    bool has_pending = false;
     for (size_t i = 0; i < leftover->targets.count; i++) {
         const char *path = leftover->paths[i];
-        struct leftover_debt *debt = &leftover->debts[i];
-        debt->is_owed = debt->is_owed && !was_compiled_again(path, leftover->run.objects[i].table,
-                                                             leftover->scratch);
-        owes |= debt->is_owed;
+        struct leftover_remainder *remainder = &leftover->remainders[i];
+        remainder->is_pending =
+            remainder->is_pending &&
+            !was_compiled_again(path, leftover->run.objects[i].table, leftover->scratch);
+        has_pending |= remainder->is_pending;
         uint64_t hash = index_hash_text(path);
-        if (debt->is_owed && !index_has(&delivery->written_by_path, hash)) {
+        if (remainder->is_pending && !index_has(&delivery->written_by_path, hash)) {
             index_add(&delivery->written_by_path, hash, 0);
             words_add(&delivery->written, path);
         }
     }
-    return owes;
+    return has_pending;
 }
 
 static void deliver(struct leftover_delivery *delivery, struct leftover *leftover)
 {
-    bool owes = choose_debts(delivery, leftover);
+    bool has_pending = choose_remainders(delivery, leftover);
     if (leftover->has_dropped_counts && !delivery->is_preview && !delivery->is_quiet)
         diag_note("%s: counts of a killed run are dropped, since their .gcda files were deleted",
                   leftover->path);
@@ -80,7 +81,7 @@ static void deliver(struct leftover_delivery *delivery, struct leftover *leftove
     if (error)
         diag_warning("%s: its counts are delivered, but it cannot be removed: %s", leftover->path,
                      strerror(error));
-    delivery->stats.files[owes ? FATE_MERGED : FATE_DELIVERED]++;
+    delivery->stats.files[has_pending ? FATE_MERGED : FATE_DELIVERED]++;
 }
 
 static void drop_outdated(struct leftover_delivery *delivery, struct leftover *leftover)

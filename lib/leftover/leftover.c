@@ -125,22 +125,22 @@ static int64_t excess(int64_t whole, int64_t part)
 }
 
 /* As a flush would: the run's repaired counts less what was delivered, trimmed to balance. */
-static bool work_out_debt(struct leftover *leftover, size_t index, enum delivery_stage stage)
+static bool work_out_remainder(struct leftover *leftover, size_t index, enum delivery_stage stage)
 {
     const struct dyn_object *object = &leftover->run.objects[index];
     const struct dyn_delivered *delivered = &leftover->targets.each[index].at_stage[stage];
-    struct leftover_debt *debt = &leftover->debts[index];
-    debt->is_owed = true;
-    debt->summary.runs = excess(object->summary.runs, delivered->summary.runs);
-    debt->summary.sum_max = excess(object->summary.sum_max, delivered->summary.sum_max);
+    struct leftover_remainder *remainder = &leftover->remainders[index];
+    remainder->is_pending = true;
+    remainder->summary.runs = excess(object->summary.runs, delivered->summary.runs);
+    remainder->summary.sum_max = excess(object->summary.sum_max, delivered->summary.sum_max);
 
     struct tally total = {.shape = object->table->shape}, earlier = total;
     if (!unpack(leftover, object->packed, &total) || !unpack(leftover, delivered->packed, &earlier))
         return false;
-    debt->counts = total;
+    remainder->counts = total;
     return !delivered->packed.size ||
-           (tally_subtract(&debt->counts, &total, &earlier, leftover->scratch) &&
-            repair_trim(object->table, &debt->counts, leftover->scratch));
+           (tally_subtract(&remainder->counts, &total, &earlier, leftover->scratch) &&
+            repair_trim(object->table, &remainder->counts, leftover->scratch));
 }
 
 /* A child that was forked only to exec, where no hook saw that, has counted nothing. It is no run.
@@ -163,12 +163,12 @@ static bool was_deleted_afterwards(const struct leftover *leftover, size_t witne
     return deleted_by && deleted_by >= last_count;
 }
 
-static int find_debts(struct leftover *leftover, int64_t last_count)
+static int find_remainders(struct leftover *leftover, int64_t last_count)
 {
     size_t count = leftover->targets.count;
     bool *was_deleted = SCRATCH_ARRAY(leftover->scratch, bool, count);
-    leftover->debts = SCRATCH_ARRAY(leftover->scratch, struct leftover_debt, count);
-    if (!was_deleted || !leftover->debts)
+    leftover->remainders = SCRATCH_ARRAY(leftover->scratch, struct leftover_remainder, count);
+    if (!was_deleted || !leftover->remainders)
         return ENOMEM;
     for (size_t i = 0; i < count && holds_a_run(leftover); i++) {
         const struct dyn_target *target = &leftover->targets.each[i];
@@ -178,7 +178,7 @@ static int find_debts(struct leftover *leftover, int64_t last_count)
         bool is_dropped = target->witness != DYN_NO_WITNESS && was_deleted[target->witness] &&
                           !predates_run(leftover, leftover->paths[i]);
         leftover->has_dropped_counts |= is_dropped && stage != STAGE_COMPLETE;
-        if (stage != STAGE_COMPLETE && !is_dropped && !work_out_debt(leftover, i, stage))
+        if (stage != STAGE_COMPLETE && !is_dropped && !work_out_remainder(leftover, i, stage))
             return failure_to_decode(leftover);
     }
     return 0;
@@ -222,7 +222,7 @@ int leftover_open(struct leftover *leftover, enum leftover_purpose purpose)
         error = read_journal(leftover, purpose);
     if (!error)
         error = read_run(leftover);
-    return error ? error : find_debts(leftover, file_time_written(&status));
+    return error ? error : find_remainders(leftover, file_time_written(&status));
 }
 
 void leftover_close(struct leftover *leftover)
@@ -259,15 +259,15 @@ int leftover_deliver(struct leftover *leftover,
     };
     int first_error = 0;
     for (size_t i = 0; i < leftover->targets.count; i++) {
-        const struct leftover_debt *debt = &leftover->debts[i];
+        const struct leftover_remainder *remainder = &leftover->remainders[i];
         const struct dyn_object *object = &leftover->run.objects[i];
         struct addition addition = {.target = i,
                                     .path = leftover->paths[i],
                                     .table = object->table,
-                                    .counts = &debt->counts,
-                                    .summary = debt->summary};
+                                    .counts = &remainder->counts,
+                                    .summary = remainder->summary};
         adder.largest_arc = object->summary.sum_max;
-        int error = debt->is_owed ? gcda_add(&adder, &addition) : 0;
+        int error = remainder->is_pending ? gcda_add(&adder, &addition) : 0;
         if (error && !first_error) {
             first_error = error;
             leftover->failed_path = addition.path;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 /* A leftover is the file in which a run with no spool counted, once that run has ended without
- * delivering everything. This reads what it still owes to each .gcda, and delivers that.
+ * delivering everything. This reads what each .gcda still lacks, and delivers that.
  *
  *     struct leftover leftover = {.path = ..., .scratch = ...};
  *     if (leftover_open(&leftover, LEFTOVER_TO_TAKE) == 0)
@@ -19,8 +19,8 @@
 enum { LEFTOVER_LOCK_OF_RUN, LEFTOVER_LOCK_OF_TAKER };
 
 /* What one .gcda has yet to get. */
-struct leftover_debt {
-    bool is_owed; /* False if it has had all, or if it was deleted since the run began. */
+struct leftover_remainder {
+    bool is_pending; /* False if it has had all, or if it was deleted since the run began. */
     struct tally counts;
     struct gcda_summary summary;
 };
@@ -41,7 +41,7 @@ struct leftover {
     struct dyn_targets targets;
     struct dyn_counts run; /* The whole run's counts, for each target. */
     const char **paths;    /* Of the targets. */
-    struct leftover_debt *debts;
+    struct leftover_remainder *remainders;
     bool has_dropped_counts; /* Some of its .gcda files were deleted. */
     struct journal journal;
     const char *failed_path; /* The first .gcda that leftover_deliver could not write. */
@@ -49,7 +49,7 @@ struct leftover {
 
 enum leftover_purpose { LEFTOVER_TO_READ, LEFTOVER_TO_TAKE };
 
-/* Reads the file, and works out the debts. The errors that need a word:
+/* Reads the file, and works out the remainders. The errors that need a word:
  *
  *   ENOENT     someone else has taken it
  *   EBUSY      its process is running
@@ -67,7 +67,7 @@ void leftover_close(struct leftover *leftover);
 
 /* The rest is for a file that was opened to take. */
 
-/* Adds the debts to the .gcda files, and removes the leftover if all went well. */
+/* Adds the remainders to the .gcda files, and removes the leftover if all went well. */
 int leftover_deliver(struct leftover *leftover,
                      void (*report_damage)(const char *, const struct cursor *, const char *));
 

@@ -30,9 +30,9 @@ static void add_part(struct leftover_parts *parts, const struct leftover *leftov
     free(path);
     free(name);
 
-    const struct leftover_debt *debt = &leftover->debts[target];
+    const struct leftover_remainder *remainder = &leftover->remainders[target];
     struct writer writer = {.scratch = scratch, .big_endian = GCDA_NATIVE_BIG_ENDIAN};
-    gcda_write(&writer, leftover->run.objects[target].table, &debt->counts, debt->summary,
+    gcda_write(&writer, leftover->run.objects[target].table, &remainder->counts, remainder->summary,
                (struct span){0});
     part->bytes = writer_span(&writer);
 }
@@ -47,7 +47,7 @@ bool leftover_parts_read(const struct walk_entry *entry, struct leftover_parts *
     size_t count = error ? 0 : leftover.targets.count;
     parts->items = SCRATCH_ARRAY(&parts->scratch, struct leftover_part, count);
     for (size_t i = 0; i < count; i++)
-        if (leftover.debts[i].is_owed)
+        if (leftover.remainders[i].is_pending)
             add_part(parts, &leftover, i, entry);
     leftover_close(&leftover);
 

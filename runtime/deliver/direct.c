@@ -283,7 +283,7 @@ static void flush_direct(struct destination *destination, const struct flush_cau
     consider_being_guest(direct, !delivery.is_last || has_children);
     if (live->state == LIVE_GUEST && flush_as_guest(&delivery))
         return;
-    if (!run_read_counters(run) || !ledger_find_owed(&run->ledger) ||
+    if (!run_read_counters(run) || !ledger_find_unwritten(&run->ledger) ||
         !targets_name(&delivery.targets, run, &run->ledger.scratch)) {
         if (delivery.has_withdrawn)
             run_return_to_file(run, false);

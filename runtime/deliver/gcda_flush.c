@@ -68,12 +68,12 @@ static int add_account(struct gcda_flush *flush, size_t index)
     struct addition addition = {.target = index,
                                 .path = flush->targets->each[index].path,
                                 .table = &table,
-                                .counts = account->owed,
-                                .summary = ledger_owed_summary(ledger, account)};
+                                .counts = account->unwritten,
+                                .summary = ledger_unwritten_summary(ledger, account)};
     int error = gcda_add(&flush->adder, &addition);
     if (error == EMFILE)
         return error;
-    if (error && (ledger_owes(ledger, account) || !is_about_locks(error)))
+    if (error && (ledger_has_unwritten(ledger, account) || !is_about_locks(error)))
         note_failure(flush, addition.path, error);
     if (error || addition.outcome == ADDITION_POSTPONED)
         return 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Adds what the ledger owes to each object's .gcda, and marks it written.
+/* Adds the ledger's unwritten counts to each object's .gcda, and marks it written.
  *
  * Async-signal-safe; each needs the registry's lock. */
 #ifndef ARCTALLY_RUNTIME_DELIVER_GCDA_FLUSH_H

@@ -150,7 +150,7 @@ static void note_stages(struct dyn_target *target, const struct ledger *ledger,
                         const struct account *account, struct scratch *scratch)
 {
     struct gcda_summary next = {1, account->summary_written.sum_max};
-    next.sum_max += ledger_owed_summary(ledger, account).sum_max;
+    next.sum_max += ledger_unwritten_summary(ledger, account).sum_max;
     target->at_stage[STAGE_RECORDED] =
         delivered(account->summary_written, account->written, scratch);
     target->at_stage[STAGE_FLUSHED] = delivered(next, account->written_next, scratch);
@@ -221,7 +221,7 @@ struct handing_over {
 
 /* The file has no shards. Its record has the counts, and one run, less the summary that each .gcda
  * has had. */
-static int write_owed(const struct handing_over *handing, struct scratch *scratch)
+static int write_unwritten(const struct handing_over *handing, struct scratch *scratch)
 {
     struct run *run = handing->file.run;
     struct dyn_record record = {
@@ -244,7 +244,7 @@ static int hand_over(void *context)
     int error = leftover_file_create(&handing->file, handing->targets, scratch);
     if (error)
         return error;
-    error = write_owed(handing, scratch);
+    error = write_unwritten(handing, scratch);
     if (error)
         leftover_remove(handing->file.live->path, scratch);
     live_close(handing->file.live);

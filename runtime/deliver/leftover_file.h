@@ -27,8 +27,8 @@ int leftover_file_commit(struct leftover_file *file, const struct targets *targe
 /* Removes the file if it still has its name, and lets go of it. */
 void leftover_file_discard(struct leftover_file *file, struct scratch *scratch);
 
-/* Puts what the ledger owes into a new leftover that is at once free to take, and marks it written.
- * `path` gets the file's name. */
+/* Puts the ledger's unwritten counts into a new leftover that is at once free to take, and marks it
+ * written. `path` gets the file's name. */
 int leftover_file_hand_over(struct run *run, const struct targets *targets,
                             const struct flush_cause *cause, const char **path);
 

@@ -284,7 +284,7 @@ static int write_sealed(void *context)
 static bool owes_anything(const struct ledger *ledger)
 {
     for (size_t i = 0; i < ledger->count; i++)
-        if (ledger_owes(ledger, &ledger->accounts[i]))
+        if (ledger_has_unwritten(ledger, &ledger->accounts[i]))
             return true;
     return false;
 }
@@ -292,7 +292,7 @@ static bool owes_anything(const struct ledger *ledger)
 static int seal(struct spool *spool, const struct flush_cause *cause)
 {
     struct ledger *ledger = &spool->destination.run->ledger;
-    if (!ledger_find_owed(ledger))
+    if (!ledger_find_unwritten(ledger))
         return ENOMEM;
     if (!spool->file.exists && !owes_anything(ledger))
         return 0;

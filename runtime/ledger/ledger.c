@@ -38,7 +38,7 @@ static bool carry_over(struct account *account, const struct account *old, struc
     account->flushed =
         old->flushed == old->written ? account->written : copy_of(old->flushed, scratch);
     account->summary_written = old->summary_written;
-    account->owed = &nothing;
+    account->unwritten = &nothing;
     account->written_next = account->written;
     return account->at_reset && account->before_reset && account->inherited && account->written &&
            account->flushed;
@@ -128,7 +128,7 @@ static bool find_owed(struct ledger *ledger, struct account *account)
 {
     struct scratch *scratch = &ledger->scratch;
     struct tally *total = total_of(account, scratch);
-    account->owed = total;
+    account->unwritten = total;
     account->written_next = total;
     if (!total || (is_unused(total) && is_unused(account->written)))
         return total != NULL;
@@ -142,17 +142,18 @@ static bool find_owed(struct ledger *ledger, struct account *account)
     if (is_unused(account->written))
         return true;
 
-    struct tally *owed = SCRATCH_ARRAY(scratch, struct tally, 1);
-    if (!owed || !tally_subtract(owed, total, account->written, scratch) ||
-        !repair_trim(&table, owed, scratch))
+    struct tally *unwritten = SCRATCH_ARRAY(scratch, struct tally, 1);
+    if (!unwritten || !tally_subtract(unwritten, total, account->written, scratch) ||
+        !repair_trim(&table, unwritten, scratch))
         return false;
-    account->owed = owed;
-    account->written_next =
-        is_unused(owed) ? account->written : sum_of(&table.shape, account->written, owed, scratch);
+    account->unwritten = unwritten;
+    account->written_next = is_unused(unwritten)
+                                ? account->written
+                                : sum_of(&table.shape, account->written, unwritten, scratch);
     return account->written_next != NULL;
 }
 
-bool ledger_find_owed(struct ledger *ledger)
+bool ledger_find_unwritten(struct ledger *ledger)
 {
     for (size_t i = 0; i < ledger->count; i++)
         if (!find_owed(ledger, &ledger->accounts[i]))
@@ -160,24 +161,25 @@ bool ledger_find_owed(struct ledger *ledger)
     return true;
 }
 
-struct gcda_summary ledger_owed_summary(const struct ledger *ledger, const struct account *account)
+struct gcda_summary ledger_unwritten_summary(const struct ledger *ledger,
+                                             const struct account *account)
 {
     int64_t growth = ledger->largest_arc - account->summary_written.sum_max;
     return (struct gcda_summary){1 - account->summary_written.runs, growth > 0 ? growth : 0};
 }
 
-bool ledger_owes(const struct ledger *ledger, const struct account *account)
+bool ledger_has_unwritten(const struct ledger *ledger, const struct account *account)
 {
-    struct gcda_summary summary = ledger_owed_summary(ledger, account);
-    return summary.runs || summary.sum_max || !tally_is_empty(account->owed);
+    struct gcda_summary summary = ledger_unwritten_summary(ledger, account);
+    return summary.runs || summary.sum_max || !tally_is_empty(account->unwritten);
 }
 
 void ledger_mark_written(struct ledger *ledger, struct account *account)
 {
-    account->summary_written.sum_max += ledger_owed_summary(ledger, account).sum_max;
+    account->summary_written.sum_max += ledger_unwritten_summary(ledger, account).sum_max;
     account->summary_written.runs = 1;
     account->flushed = account->written = account->written_next;
-    account->owed = &nothing;
+    account->unwritten = &nothing;
 }
 
 bool ledger_mark_flushed(struct ledger *ledger)

@@ -27,22 +27,23 @@ struct account {
     const struct tally *written;   /* The part that is in files which this process has let go. */
     struct gcda_summary summary_written;
 
-    /* Set by ledger_find_owed: what a flush is to write, and what `written` will then be. */
-    const struct tally *owed, *written_next;
+    /* Set by ledger_find_unwritten: what a flush is to write, and what `written` will then be. */
+    const struct tally *unwritten, *written_next;
 };
 
 /* The plugin's objects come first, in the module's order, then those of stock GCC. */
 struct ledger {
     struct account *accounts; /* Null before the first reading. */
     size_t count, own_count;
-    int64_t largest_arc;               /* Set by ledger_find_owed. */
+    int64_t largest_arc;               /* Set by ledger_find_unwritten. */
     struct gcda_summary first_summary; /* What ledger_restart was given. */
     struct scratch scratch;            /* Holds the accounts, and whatever is made from them. */
     struct scratch spare;              /* For the next reading. */
 };
 
 /* Forgets all accounts, and keeps the memory. `written` is the summary that the plugin's objects
- * are taken to have had. Runs that were inherited are owed, and so count below zero. */
+ * are taken to have had. Runs that were inherited are still to be written, and so count below zero.
+ */
 void ledger_restart(struct ledger *ledger, struct gcda_summary written);
 
 /* Gives back the memory as well. */
@@ -63,11 +64,12 @@ void account_table(const struct account *account, struct table *table);
 
 /* Works out what to write: repaired, and so that the sum of all that was written is repaired too.
  */
-bool ledger_find_owed(struct ledger *ledger);
-struct gcda_summary ledger_owed_summary(const struct ledger *ledger, const struct account *account);
-bool ledger_owes(const struct ledger *ledger, const struct account *account);
+bool ledger_find_unwritten(struct ledger *ledger);
+struct gcda_summary ledger_unwritten_summary(const struct ledger *ledger,
+                                             const struct account *account);
+bool ledger_has_unwritten(const struct ledger *ledger, const struct account *account);
 
-/* What was owed is now in a file. */
+/* What was unwritten is now in a file. */
 void ledger_mark_written(struct ledger *ledger, struct account *account);
 
 /* For counts that stay in a mapped file: puts the totals beyond the reach of a reset. */

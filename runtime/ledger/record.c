@@ -64,12 +64,12 @@ bool record_finished(struct dyn_record *record, const struct dyn_record *earlier
     for (size_t i = 0; i < ledger->count; i++) {
         const struct account *account = &ledger->accounts[i];
         size_t place = place_of(record, earlier, ledger, i);
-        struct gcda_summary more = ledger_owed_summary(ledger, account);
+        struct gcda_summary more = ledger_unwritten_summary(ledger, account);
         if (place >= ledger->own_count)
             add_summary(&record->extras[place - ledger->own_count].summary, more);
         else if (i == 0)
             add_summary(&record->summary, more);
-        if (!add_tally(&record->tallies[place], account->owed, &ledger->scratch))
+        if (!add_tally(&record->tallies[place], account->unwritten, &ledger->scratch))
             return false;
     }
     return true;

@@ -9,7 +9,7 @@
 #include "format/dyn.h"
 #include "runtime/ledger/ledger.h"
 
-/* After ledger_find_owed: `earlier`, and all that is owed. */
+/* After ledger_find_unwritten: `earlier`, and all that is unwritten. */
 bool record_finished(struct dyn_record *record, const struct dyn_record *earlier,
                      struct ledger *ledger);
 

@@ -66,19 +66,19 @@ struct model {
 static void flush(struct books *books, struct model *models, bool may_fail)
 {
     read_counters(books, OBJECTS);
-    assert_true(ledger_find_owed(&books->ledger));
+    assert_true(ledger_find_unwritten(&books->ledger));
     for (size_t i = 0; i < OBJECTS; i++) {
         struct account *account = &books->ledger.accounts[i];
-        assert_int_equal(count_in(account->owed), models[i].pending);
+        assert_int_equal(count_in(account->unwritten), models[i].pending);
         if (may_fail && sample_below(&books->sample, 4) == 0)
             continue;
-        struct gcda_summary more = ledger_owed_summary(&books->ledger, account);
+        struct gcda_summary more = ledger_unwritten_summary(&books->ledger, account);
         models[i].summary.runs += more.runs;
         models[i].summary.sum_max += more.sum_max;
         models[i].written += models[i].pending;
         models[i].pending = 0;
         ledger_mark_written(&books->ledger, account);
-        assert_false(ledger_owes(&books->ledger, account));
+        assert_false(ledger_has_unwritten(&books->ledger, account));
     }
 }
 
@@ -128,7 +128,7 @@ static void a_reader_of_the_file_can_work_out_the_total(void **unused)
     struct books books = open_books(1);
     books.counters[0] = 100;
     read_counters(&books, 1);
-    assert_true(ledger_find_owed(&books.ledger));
+    assert_true(ledger_find_unwritten(&books.ledger));
     ledger_mark_written(&books.ledger, books.ledger.accounts);
     books.counters[0] += 20;
     read_counters(&books, 1);
@@ -161,12 +161,12 @@ static void a_reset_leaves_inherited_and_flushed_counts(void **unused)
     /* An object of stock GCC's has announced itself since, and has inherited nothing. */
     books.counters[1] = 4;
     read_counters(&books, 2);
-    assert_true(ledger_find_owed(&books.ledger));
+    assert_true(ledger_find_unwritten(&books.ledger));
     const struct account *accounts = books.ledger.accounts;
-    assert_int_equal(count_in(accounts[0].owed), 907);
-    assert_int_equal(ledger_owed_summary(&books.ledger, &accounts[0]).runs, 10);
-    assert_int_equal(count_in(accounts[1].owed), 4);
-    assert_int_equal(ledger_owed_summary(&books.ledger, &accounts[1]).runs, 1);
+    assert_int_equal(count_in(accounts[0].unwritten), 907);
+    assert_int_equal(ledger_unwritten_summary(&books.ledger, &accounts[0]).runs, 10);
+    assert_int_equal(count_in(accounts[1].unwritten), 4);
+    assert_int_equal(ledger_unwritten_summary(&books.ledger, &accounts[1]).runs, 1);
     close_books(&books);
 }
 

@@ -196,11 +196,11 @@ static void repair_covers_only_what_ran(void **state)
 
 static void flush(const struct sample *sample, struct tally *written)
 {
-    struct tally now = snapshot(sample), owed;
-    assert_true(tally_subtract(&owed, &now, written, &scratch));
-    assert_true(repair_trim(&sample->table, &owed, &scratch));
-    assert_sound(sample, &owed);
-    assert_true(tally_add(written, &owed, &scratch));
+    struct tally now = snapshot(sample), unwritten;
+    assert_true(tally_subtract(&unwritten, &now, written, &scratch));
+    assert_true(repair_trim(&sample->table, &unwritten, &scratch));
+    assert_sound(sample, &unwritten);
+    assert_true(tally_add(written, &unwritten, &scratch));
 }
 
 static void errors_do_not_add_up_over_flushes(void **state)
