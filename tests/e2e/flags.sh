@@ -3,8 +3,11 @@
 
 source "$ROOT/tests/e2e/oracle.bash"
 
+# Which object counts a call to an inline function is up to the inliner.
 compare_with() { # TEST PROGRAM FLAG...
-    define_test "$1" compare_runs everything "${@:2}" -fprofile-generate
+    local filter=everything
+    [[ $2 != inline ]] || filter=by_function
+    define_test "$1" compare_runs "$filter" "${@:2}" -fprofile-generate
 }
 
 compare_with compare_debug values -O2 -g -fcompare-debug

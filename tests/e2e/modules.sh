@@ -52,8 +52,8 @@ test_no_stray_symbol() {
         assert_lacks names '^([^_a]|a[^r]|_[^_]|__[^ag])'
     done
     instrumented -fPIC -shared -fvisibility=hidden "$DATA/cases/support/plugin.c" -o plugin.so
-    assert_eq '__arctally_flush __arctally_requests __arctally_reset arctally_flush arctally_reset' \
-        "$(exports_of plugin.so)" "what a library exports"
+    local exported=(__arctally_{flush,label,label_request,requests,reset} arctally_{flush,label,reset})
+    assert_eq "${exported[*]}" "$(exports_of plugin.so)" "what a library exports"
     assert_eq libc.so.6 "$(objdump -p plugin.so | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" \
         "what a library needs"
 }

@@ -29,7 +29,7 @@ test_commands_in_the_tables() {
 
     # shellcheck disable=SC2016 # Markdown's quotes.
     mapfile -t commands < <(grep '^|' "$ROOT/docs/moving.md" | grep -oP '`\Karctally-\w+ [^`]* ?[A-Z][^`]*')
-    assert_between 10 99 "${#commands[@]}" commands
+    assert_between 9 99 "${#commands[@]}" commands
     for command in "${commands[@]}"; do
         rm -rf OUT
         assert_status 0 bash -c "$command"

@@ -21,9 +21,18 @@ without_side() {
     sed -E '/^file/ { s/([#/])(stock|tally)([#/])/\1SIDE\3/g; s/pid[0-9]+/pidN/; }'
 }
 
+files_and_sums() {
+    without_side >records
+    grep -E '^(file|FUNCTION)' records
+    by_function <records
+}
+
+# Outside a coverage build, which object counts a call to an inline function is up to the inliner.
 compare() { # EXPECTED-PATH-REGEX SETTINGS FLAG...
     on_both build_and_run "${@:2}"
-    assert_same_profiles without_side
+    local filter=files_and_sums
+    [[ $3 != --coverage ]] || filter=without_side
+    assert_same_profiles "$filter"
     assert_matches tally.txt "^file $1"
 }
 
