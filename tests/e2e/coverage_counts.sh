@@ -31,6 +31,7 @@ END
 
 equals_gcov() { # NAME FLAG...
     local conditions=()
+    [[ $1 != sieve ]] || need_fortran
     (($(gcc_major) < 14)) || conditions=(-fcondition-coverage)
     on_both build "$@" --coverage "${conditions[@]}"
     on_both run_program

@@ -6,6 +6,7 @@ source "$ROOT/tests/e2e/portable.bash"
 # The second checkout is elsewhere, and each of its sources starts with a comment and a blank line.
 assert_code_of_a_fresh_profile() { # NAME FLAG...
     local launcher=(arctally) file comment
+    [[ $1 != sieve ]] || need_fortran
     mkdir -p first second/{flow,stock,tally}
     (cd first && build "$@" -fprofile-generate && { ./program >output || true; })
     arctally-merge --portable -o app.dpi first
@@ -82,6 +83,7 @@ test_the_profile_is_a_dependency() {
         assert_matches marks.d ' app.dpi'
         rm marks.d
     done
+    need_fortran
     arctally gfortran -O2 -cpp -MD -fprofile-use=app.dpi -c "$DATA/flow/sieve.f90"
     assert_matches sieve.d ' app.dpi'
 }

@@ -33,6 +33,12 @@ need_plain_build() { # COMPILER-COMMAND...
     { "$@" -o plain && ./plain; } >plain.log 2>&1 || skip "without arctally this fails too: $*"
 }
 
+# Debian installs each version's Fortran apart from its C.
+need_fortran() {
+    [[ ! ${TEST_GCC-} || $(gfortran -dumpfullversion) == "$(gcc -dumpfullversion)" ]] ||
+        skip "$TEST_GCC has no gfortran"
+}
+
 gcc_major() {
     gcc -dumpfullversion | cut -d . -f 1
 }
