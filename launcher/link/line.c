@@ -78,7 +78,9 @@ static void read_input(struct reader *reader, const struct library *library)
         reader->run_start = line->words.count;
     reader->in_system_libraries = is_system;
 
-    if (strcmp(name, "c") == 0) {
+    if (strcmp(name, "gcc") == 0 && line->first_libgcc > line->words.count) {
+        line->first_libgcc = line->words.count;
+    } else if (strcmp(name, "c") == 0) {
         line->system_libraries = reader->run_start;
         line->libgcov_follows_libc = false;
         reader->has_libc = true;
@@ -141,7 +143,7 @@ static enum output_kind kind_of(const struct reader *reader)
 
 struct link_line link_line_read(const struct arglist *words)
 {
-    struct reader reader = {0};
+    struct reader reader = {.line.first_libgcc = SIZE_MAX};
     for (size_t i = 0; i < words->count;)
         i += read_item(&reader, words->items + i);
     if (!reader.has_libc) {
@@ -190,8 +192,9 @@ static bool asks_for_gcov_dump(const struct arglist *words)
     return false;
 }
 
-/* The runtime goes after the program's inputs, so that their definitions win over its hooks, and
- * before libgcc, which has a __wrap_pthread_create of its own. */
+/* The runtime goes after the program's inputs, so that their definitions win over its hooks. In a
+ * static program it also goes before any libgcc, whose own __wrap_pthread_create would otherwise
+ * take the place of ours. */
 struct arglist link_line_with_runtime(const struct link_line *line, const char *folder)
 {
     if (line->kind == OUTPUT_OBJECT)
@@ -202,9 +205,16 @@ struct arglist link_line_with_runtime(const struct link_line *line, const char *
     arglist_add(&result, xasprintf("%s/first.o", folder));
     if (line->kind == OUTPUT_LIBRARY && !asks_for_gcov_dump(&line->words))
         arglist_add(&result, xasprintf("%s/private.o", folder));
-    if (line->kind == OUTPUT_STATIC_PROGRAM)
+    size_t next = 0;
+    if (line->kind == OUTPUT_STATIC_PROGRAM) {
         add_file_of_options(&result, folder, "static.wrap");
-    add_words(&result, &line->words, 0, line->system_libraries);
+        if (line->first_libgcc < line->system_libraries) {
+            next = line->first_libgcc;
+            add_words(&result, &line->words, 0, next);
+            add_archives(&result, line, folder);
+        }
+    }
+    add_words(&result, &line->words, next, line->system_libraries);
     add_archives(&result, line, folder);
     add_file_of_options(&result, folder, "runtime.libs");
     add_words(&result, &line->words, line->system_libraries, line->words.count);

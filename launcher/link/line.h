@@ -18,9 +18,11 @@ struct link_line {
     enum output_kind kind;
     struct arglist words; /* All of them, but for those that name libgcov. */
     struct arglist files; /* The words that may be paths of input files. */
-    size_t
-        system_libraries; /* Where the last run of libgcc and libc starts in `words`, or its end. */
     const char *libgcov;  /* Its path, if the command names it and this compiler has it. */
+
+    /* Places in `words`. */
+    size_t system_libraries; /* The start of the last run of libgcc and libc, or the end. */
+    size_t first_libgcc;     /* SIZE_MAX if there is none. */
     bool libgcov_follows_libc;
 };
 

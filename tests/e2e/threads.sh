@@ -26,6 +26,13 @@ define_test atomic_asked_for count_exactly gcc cases/threads.c '' -O2 -fprofile-
 define_test static_openmp count_exactly gcc threads/openmp.c '' -O2 -fopenmp -static
 define_test other_gcc on_other_gcc count_exactly gcc cases/threads.c '' -O2
 
+# libgcc has a __wrap_pthread_create too, for split stacks. Ours is the weak one.
+test_static_with_an_early_libgcc() {
+    count_exactly gcc threads/openmp.c '' -O2 -fopenmp -static -Wl,-u,GOMP_parallel -lgomp -lgcc -lm
+    nm app >symbols
+    assert_contains symbols 'W __wrap_pthread_create'
+}
+
 test_static_std_thread() {
     need_plain_build g++ -pthread -static "$DATA/threads/std_thread.cc"
     count_exactly g++ threads/std_thread.cc '' -O2 -static
