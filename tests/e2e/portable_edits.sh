@@ -8,10 +8,11 @@ time_limit 3600
 MUTATE=$ROOT/tests/harness/mutate.py
 
 # GCC is let off some faults of a profile, and then says so in its dump. The counts of each function
-# must balance. Those of its callers need not add up to its own.
+# must balance. Those of its callers need not add up to its own. The dump must not have
+# `-details`, which makes GCC zero the count of each block that calls a cold function.
 compile_stale() { # ARGUMENT...
     rm -f ./*.profile
-    arctally gcc -fprofile-use=app.dpi -fdump-ipa-profile-details "$@" 2>messages || return
+    arctally gcc -fprofile-use=app.dpi -fdump-ipa-profile-optall "$@" 2>messages || return
     ! grep -E '[Cc]orrecting|corrupted|Negative|sum of (incoming|outgoing)' ./*.profile >>messages
 }
 
