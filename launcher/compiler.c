@@ -57,6 +57,11 @@ bool compiler_ask(const char *const *command, struct compiler *compiler, struct 
     arglist_add_all(&question, LIST(command[0], "-###"));
     arglist_add_all(&question, command + 1);
 
+    /* With -save-temps, even -### compares the two dumps, and fails since it has made neither. */
+    for (const char *const *word = command + 1; *word; word++)
+        if (after_prefix(*word, "-fcompare-debug"))
+            arglist_add(&question, "-fno-compare-debug");
+
     /* The answer must be in English, and must not show in ccache's statistics. */
     if (!capture_run(question.items, LIST("LC_ALL=C", "CCACHE_DISABLE=1"), answer)) {
         diag_error("cannot run '%s': %s; name a compiler that is on PATH", command[0],

@@ -129,6 +129,12 @@ data[int(sys.argv[1])] ^= 4; sys.stdout.buffer.write(data)' $offset <whole.dpi >
     done
 }
 
+test_compare_debug_with_saved_temporaries() {
+    train_sorter app
+    build_sorter -g -fcompare-debug -save-temps
+    assert_eq 0 "$(stale_fact functions_estimated)"
+}
+
 test_a_folder_or_a_gcda_is_left_to_gcc() {
     gcc -O2 -fprofile-generate="$PWD/folder.dpi" "$DATA/flow/loops.c" -o loops
     ./loops
