@@ -62,6 +62,19 @@ test_shared_spool() {
     assert_eq '0 1 2' "$(grep -oP 'on rank \K\d' stderr | sort -u | xargs)" "the ranks that read"
 }
 
+test_portable() {
+    build_app
+    fill_spool a/spool 0 4
+    fill_spool b/spool 5 7
+    assert_like_local 0 3 --portable -o out.dpi a/spool b/spool
+    merge_on_nodes 'a b' --portable -o "$PWD/nodes.dpi" spool
+    assert_same local/out.dpi nodes.dpi
+    arctally-dump nodes.dpi >listing
+    assert_matches listing '^function hot .* calls=8000,'
+    assert_status 1 merge_on 2 --portable -o out.dpi nodes.dpi a/spool
+    assert_matches stderr "nodes.dpi: .*'arctally-merge --portable'"
+}
+
 test_open_mpi() {
     build_app
     fill_spool spool 0 19
