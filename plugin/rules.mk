@@ -7,8 +7,8 @@ PLUGIN_INCLUDE := $(shell $(TARGET_GCC) -print-file-name=plugin)/include
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/*/*.cc) $(patsubst %,lib/base/%.c,checksum cursor pages scratch writer) \
 	$(patsubst %,lib/format/%.c,dialect gcno graph table) $(wildcard lib/notes/*.c)
 # What -fprofile-use=FILE.dpi needs.
-PLUGIN_SOURCES += $(wildcard lib/portable/*.c) $(patsubst %,lib/cli/%.c,diag escape memory names) \
-	$(filter-out %/dyn_counts.c,$(wildcard lib/counts/*.c)) $(patsubst %,lib/profile/%.c,dpi index object runs) \
+PLUGIN_SOURCES += $(wildcard lib/portable/*.c) $(patsubst %,lib/cli/%.c,diag escape fault foreign memory names) \
+	$(filter-out %/dyn_counts.c,$(wildcard lib/counts/*.c)) $(patsubst %,lib/profile/%.c,dpi index object outline outline_gcno runs) \
 	$(patsubst %,lib/format/%.c,gcda_read gcda_write identity segment tally trailer)
 PLUGIN_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
 OBJCOPY ?= objcopy

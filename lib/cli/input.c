@@ -2,6 +2,7 @@
 #include "cli/input.h"
 
 #include "base/number.h"
+#include "cli/foreign.h"
 #include "cli/names.h"
 #include "format/dyn.h"
 #include "format/segment.h"
@@ -38,33 +39,12 @@ const char *input_kind_name(enum input_kind kind)
     return names[kind];
 }
 
-#define RAW_LLVM "this is an LLVM raw profile (.profraw); merge it with llvm-profdata"
-
-/* Files that are often taken for profiles, by their magic numbers. */
-static const struct {
-    const char *start, *cause;
-} OTHER_FORMATS[] = {
-    {"\x81rforpl\xff", RAW_LLVM},
-    {"\x81Rforpl\xff", RAW_LLVM},
-    {"\xfflprofr\x81", RAW_LLVM},
-    {"\xfflprofR\x81", RAW_LLVM},
-    {"\xfflprofi\x81", "this is an LLVM indexed profile (.profdata); read it with llvm-profdata"},
-    {"\177ELF", "this is a program or an object file, not a profile"},
-    {"\x1f\x8b", "this is compressed with gzip; unpack it first"},
-    {"nfcg", "this is a stream of .gcda files; unpack it with 'gcov-tool merge-stream'"},
-    {"gcfn", "this is a stream of .gcda files; unpack it with 'gcov-tool merge-stream'"},
-    {MANIFEST_MAGIC, "this describes a build, and holds no counts; name the spool around it"},
-};
-
 static const char *explain_foreign(struct span file, const char *path)
 {
     if (!file.size)
         return "the file is empty";
-    for (size_t i = 0; i < sizeof OTHER_FORMATS / sizeof *OTHER_FORMATS; i++) {
-        size_t length = strlen(OTHER_FORMATS[i].start);
-        if (file.size >= length && memcmp(file.bytes, OTHER_FORMATS[i].start, length) == 0)
-            return OTHER_FORMATS[i].cause;
-    }
+    if (foreign_explain(file))
+        return foreign_explain(file);
     if (name_ends_with(path, DYN_SUFFIX) || name_ends_with(path, DPI_SUFFIX))
         return "its magic number is not arctally's; if Intel's compiler made it, only Intel's "
                "profmerge can read it";

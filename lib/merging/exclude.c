@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merging/exclude.h"
 
-#include "cli/input.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "format/gcno.h"
+#include "merging/find_gcno.h"
 #include "notes/notes.h"
 
 #include <fnmatch.h>
@@ -70,39 +70,11 @@ static uint64_t identity_of(uint32_t ident, uint32_t lineno_checksum)
     return (uint64_t)lineno_checksum << 32 | ident;
 }
 
-static bool open_gcno(struct excluder *excluder, const char *folder, const char *gcda,
-                      struct gcno *gcno)
-{
-    struct input input;
-    struct fault fault = {0};
-    char *path = name_join(folder, gcda);
-    memcpy(strrchr(path, '.'), ".gcno", sizeof ".gcno");
-    bool found =
-        input_read(&input, path, &excluder->scratch, &fault) && gcno_open(gcno, input.contents);
-    fault_clear(&fault);
-    free(path);
-    return found;
-}
-
-static bool find_gcno(struct excluder *excluder, const char *name, const struct operands *operands,
-                      struct gcno *gcno)
-{
-    for (size_t i = 0; *name != '/' && i < operands->count; i++) {
-        const struct operand *operand = &operands->items[i];
-        if (operand->is_folder && open_gcno(excluder, operand->path, name, gcno))
-            return true;
-        if (name_has_tail(operand->path, name) && open_gcno(excluder, "", operand->path, gcno))
-            return true;
-    }
-    /* A tree that GCOV_PREFIX made repeats the absolute paths. */
-    return open_gcno(excluder, "", name, gcno) || open_gcno(excluder, "/", name, gcno);
-}
-
 static bool exclude_by_gcno(struct excluder *excluder, struct object *object,
                             const struct operands *operands)
 {
     struct gcno gcno;
-    if (!find_gcno(excluder, object->table.gcda_path, operands, &gcno))
+    if (!gcno_open(&gcno, find_gcno(object, operands, &excluder->scratch)))
         return false;
     struct index chosen = {0};
     for (struct gcno_record record; gcno_next(&gcno, &record);) {

@@ -5,6 +5,7 @@
 #include "cli/names.h"
 #include "cli/save.h"
 #include "delivery/destination.h"
+#include "merging/find_gcno.h"
 #include "merging/output.h"
 #include "merging/summary.h"
 #include "portable/collect.h"
@@ -182,6 +183,12 @@ static size_t find_releases(struct merger *merger)
     return release_count;
 }
 
+static struct span find_among_operands(const struct object *object, const void *operands,
+                                       struct scratch *scratch)
+{
+    return find_gcno(object, operands, scratch);
+}
+
 static void collect_releases(struct merger *merger)
 {
     size_t release_count = find_releases(merger), *ends = xcalloc(release_count, sizeof *ends);
@@ -199,12 +206,14 @@ static void collect_releases(struct merger *merger)
 
     for (size_t release = 0, start = 0; all.objects && release < release_count;
          start = ends[release++]) {
+        const struct gcno_finder finder = {find_among_operands, &merger->options->operands};
         const struct object *nameless;
         size_t left_out = portable_collect(add_sum(merger), all.objects + start,
-                                           ends[release] - start, &nameless);
+                                           ends[release] - start, &finder, &nameless);
         if (left_out)
-            diag_warning("%s: left out (%zu in all), since it does not name its functions; only a "
-                         "spool does, and the .gcda files of 'arctally gcc -fprofile-generate'",
+            diag_warning("%s: left out (%zu in all), since neither it nor a .gcno of the same "
+                         "compilation names its functions; train with 'arctally gcc "
+                         "-fprofile-generate'",
                          nameless->table.gcda_path, left_out);
     }
     free(all.objects);

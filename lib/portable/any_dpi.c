@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "portable/any_dpi.h"
 
+#include "cli/foreign.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "format/segment.h"
@@ -63,13 +64,13 @@ static char *map_file(const char *path, struct span *bytes)
     return failure;
 }
 
-static char *describe_stranger(struct span bytes)
+static char *describe_foreign(struct span bytes)
 {
-    static const char lfs_pointer[] = "version https://git-lfs";
-    if (bytes.size >= strlen(lfs_pointer) && !memcmp(bytes.bytes, lfs_pointer, strlen(lfs_pointer)))
-        return xstrdup("this is a Git LFS pointer, not the profile; run 'git lfs pull'");
-    return xstrdup("this is not a .dpi of arctally's, or its first bytes are damaged; restore it "
-                   "from version control, where it must be a binary file, or " MAKE_IT);
+    const char *cause = foreign_explain(bytes);
+    return xstrdup(
+        cause ? cause
+              : "this is not a .dpi of arctally's, or its first bytes are damaged; restore it "
+                "from version control, where it must be a binary file, or " MAKE_IT);
 }
 
 static char *convert(struct span *bytes, struct scratch *scratch)
@@ -82,7 +83,7 @@ static char *convert(struct span *bytes, struct scratch *scratch)
     char *failure = NULL;
     if (!dpi_read(&cursor, &contents, &sum.scratch))
         failure = describe_damage(&cursor);
-    else if (portable_collect(&sum, contents.objects, contents.object_count, &nameless) &&
+    else if (portable_collect(&sum, contents.objects, contents.object_count, NULL, &nameless) &&
              !sum.unit_count)
         failure =
             xstrdup("it does not name its functions, since it was made from .gcda files "
@@ -100,7 +101,7 @@ char *portable_open_path(struct portable_file *file, const char *path, struct sc
     *scratch = heap_scratch();
     char *failure = map_file(path, &bytes);
     if (!failure && !segment_has_magic(bytes, DPI_MAGIC))
-        failure = describe_stranger(bytes);
+        failure = describe_foreign(bytes);
     if (!failure && !dpi_is_portable(bytes))
         failure = convert(&bytes, scratch);
     if (!failure && (!portable_open(file, bytes) ||

@@ -4,42 +4,43 @@
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "counts/flow.h"
-#include "notes/notes.h"
 #include "portable/source_tails.h"
 #include "profile/index.h"
+#include "profile/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Where a function of the sum came from. */
-struct origin {
+struct function_origin {
     size_t unit;
     uint32_t gcc_id;
 };
 
 struct collector {
     struct portable_sum *sum;
-    struct origin *origins; /* One for each function. */
+    const struct gcno_finder *finder;
+    struct function_origin *origins; /* One for each function. */
     size_t origin_count;
 };
 
-/* One function of a table. Its notes are in a scratch that lasts for the object. */
+/* One function of an object. Its outline is in a scratch that lasts for the object. */
 struct entry {
     const struct object *object;
-    const struct notebook *notebook;
-    const struct table_function *function;
-    struct notes notes;
-    struct block_hashes hashes; /* Zeros, if the first release made the table. */
+    const struct outline *outline;
+    const struct outline_function *function;
+    struct block_hashes hashes; /* Zeros, if the outline is from a .gcno or from release 0.1.0. */
 };
 
-static bool read_notes(struct entry *entry, uint32_t block_count, struct scratch *scratch)
+static struct block_hashes read_hashes(const struct outline *outline,
+                                       const struct outline_function *function,
+                                       struct scratch *scratch)
 {
-    if (!notes_read(entry->notebook, entry->function, block_count, &entry->notes, scratch))
-        return false;
-    if (!block_hashes_read(entry->notes.extras[NOTES_BLOCK_HASHES], &entry->hashes, scratch) ||
-        entry->hashes.source >= entry->notebook->strings.count)
-        entry->hashes = (struct block_hashes){0};
-    return true;
+    struct block_hashes hashes;
+    if (!block_hashes_read(function->notes.extras[NOTES_BLOCK_HASHES], &hashes, scratch) ||
+        hashes.source >= outline->strings.count)
+        return (struct block_hashes){0};
+    return hashes;
 }
 
 /* Whether the .gcda is named after this source, as x.gcda, x.c.gcda and app-x.gcda are. */
@@ -53,22 +54,24 @@ static bool names_gcda(const char *source, const char *gcda_path)
     return found;
 }
 
-/* The source that was compiled. The first release did not note it, so then it is the file of some
- * function, if possible the one that the object is named after. */
-static const char *find_source(const struct object *object, const struct notebook *notebook,
+/* The source that was compiled, or null if no function has a name. Only the blocks' hashes record
+ * it. Without them it is the file of some function, if possible the one that the object is named
+ * after. */
+static const char *find_source(const struct object *object, const struct outline *outline,
                                struct scratch *scratch)
 {
     const char *guess = NULL;
-    for (struct table_walk walk = table_walk(&object->table); table_next(&walk);) {
-        struct entry entry = {object, notebook, &walk.function, {0}, {0}};
-        if (!read_notes(&entry, UINT32_MAX, scratch))
+    for (uint32_t i = 0; i < outline->function_count; i++) {
+        const struct outline_function *function = &outline->functions[i];
+        if (!function->has_notes)
             continue;
-        if (entry.hashes.signatures)
-            return notebook->strings.text[entry.hashes.source];
-        const char *file = notebook->strings.text[entry.notes.file];
+        struct block_hashes hashes = read_hashes(outline, function, scratch);
+        if (hashes.signatures)
+            return outline->strings.text[hashes.source];
+        const char *file = outline->strings.text[function->notes.file];
         if (names_gcda(file, object->table.gcda_path))
             return file;
-        if (!guess || entry.notes.is_public)
+        if (!guess || function->notes.is_public)
             guess = file;
     }
     return guess;
@@ -77,10 +80,8 @@ static const char *find_source(const struct object *object, const struct noteboo
 uint64_t portable_source_hash(const struct object *object)
 {
     struct scratch scratch = heap_scratch();
-    struct notebook notebook;
-    const char *source = notebook_read(&object->table, &notebook, &scratch)
-                             ? find_source(object, &notebook, &scratch)
-                             : NULL;
+    struct outline outline = outline_of_table(&object->table, &scratch);
+    const char *source = find_source(object, &outline, &scratch);
     uint64_t hash = index_hash_text(name_base(source ? source : object->table.gcda_path));
     scratch_release(&scratch);
     return hash;
@@ -91,54 +92,75 @@ static int64_t word_at(const struct object *object, uint32_t word)
     return object->tally.words ? object->tally.words[word] : 0;
 }
 
-/* A thunk has one counter and no graph. It is given an arc from its entry to its exit. */
-static bool read_flow(const struct entry *entry, bool has_graph, struct portable_function *made,
+/* A .gcno does not say which blocks end in a call, so any block may. */
+static struct graph copy_graph(const struct graph *graph, struct scratch *scratch)
+{
+    struct graph copy = {.block_count = graph->block_count,
+                         .arc_count = graph->arc_count,
+                         .arcs = SCRATCH_ARRAY(scratch, struct graph_arc, graph->arc_count),
+                         .ends_with_call = SCRATCH_ARRAY(scratch, bool, graph->block_count)};
+    for (uint32_t i = 0; i < graph->arc_count; i++)
+        copy.arcs[i] = graph->arcs[i];
+    for (uint32_t i = 0; i < graph->block_count; i++)
+        copy.ends_with_call[i] = !graph->ends_with_call || graph->ends_with_call[i];
+    return copy;
+}
+
+/* GCC reads one count for a thunk. Its graph here is one arc from the entry to the exit. */
+static bool is_thunk(const struct outline_function *function)
+{
+    return function->head.words[COUNTER_ARCS] == 1 && !function->head.cfg_checksum;
+}
+
+static bool read_flow(const struct entry *entry, struct portable_function *made,
                       struct scratch *scratch)
 {
-    const struct table_function *function = entry->function;
-    uint32_t first = function->first[COUNTER_ARCS], count = function->words[COUNTER_ARCS];
+    const struct table_function *head = &entry->function->head;
+    uint32_t first = head->first[COUNTER_ARCS], count = head->words[COUNTER_ARCS];
     int64_t *counters = SCRATCH_ARRAY(scratch, int64_t, count);
     for (uint32_t i = 0; i < count; i++)
         if ((counters[i] = word_at(entry->object, first + i)))
             made->flags |= PORTABLE_RAN;
-    if (has_graph) {
-        struct flow flow = {0};
-        bool solved = flow_solve(&made->graph, counters, &flow, scratch);
-        made->counts = flow.arcs;
-        return solved;
+    if (is_thunk(entry->function)) {
+        struct graph_arc arc = {.from = GRAPH_ENTRY, .to = GRAPH_EXIT};
+        made->graph = copy_graph(&(struct graph){2, 1, &arc, (bool[2]){0}, {0}}, scratch);
+        made->counts = counters;
+        return true;
     }
-    made->graph = (struct graph){.block_count = 2,
-                                 .arc_count = 1,
-                                 .arcs = SCRATCH_ARRAY(scratch, struct graph_arc, 1),
-                                 .ends_with_call = SCRATCH_ARRAY(scratch, bool, 2)};
-    made->graph.arcs->to = GRAPH_EXIT;
-    made->counts = counters;
-    return count == 1 && !function->cfg_checksum;
+    if (!entry->function->has_graph)
+        return false;
+    made->graph = copy_graph(&entry->function->graph, scratch);
+    struct flow flow = {0};
+    bool solved = flow_solve(&made->graph, counters, &flow, scratch);
+    made->counts = flow.arcs;
+    return solved;
 }
 
-static void read_signatures(const struct entry *entry, bool has_graph,
-                            struct portable_function *made, struct scratch *scratch)
+static void read_signatures(const struct entry *entry, struct portable_function *made,
+                            struct scratch *scratch)
 {
+    const struct notes *notes = &entry->function->notes;
     uint32_t block_count = made->graph.block_count;
     made->signatures = SCRATCH_ARRAY(scratch, uint32_t, block_count);
-    if (!has_graph)
+    if (is_thunk(entry->function))
         return;
     if (entry->hashes.block_count == block_count) {
         memcpy(made->signatures, entry->hashes.signatures, block_count * sizeof(uint32_t));
-        return;
+    } else if (entry->outline->has_calls) {
+        for (const struct notes_call *call = notes->calls; call < notes->calls + notes->call_count;
+             call++)
+            made->signatures[call->block] = signature_of_call(
+                call->kind == CALL_DIRECT ? entry->outline->strings.text[call->callee] : "");
+        portable_coarsen(&made->graph, made->signatures, made->signatures);
+        made->flags |= PORTABLE_COARSE;
+    } else {
+        made->flags |= PORTABLE_SHAPE_ONLY;
     }
-    for (uint32_t i = 0; i < entry->notes.call_count; i++) {
-        const struct notes_call *call = &entry->notes.calls[i];
-        made->signatures[call->block] = signature_of_call(
-            call->kind == CALL_DIRECT ? entry->notebook->strings.text[call->callee] : "");
-    }
-    portable_coarsen(&made->graph, made->signatures, made->signatures);
-    made->flags |= PORTABLE_COARSE;
 }
 
-static uint32_t block_of_site(const struct entry *entry, const struct graph *graph, unsigned kind,
-                              uint32_t number)
+static uint32_t block_of_site(const struct entry *entry, unsigned kind, uint32_t number)
 {
+    const struct graph *graph = &entry->function->graph;
     if (graph->site_blocks[kind])
         return graph->site_blocks[kind][number];
     bool is_known =
@@ -164,7 +186,7 @@ static void read_site(const struct object *object, uint32_t word, struct portabl
 static void read_sites(const struct entry *entry, struct portable_function *made,
                        struct scratch *scratch)
 {
-    const struct table_function *function = entry->function;
+    const struct table_function *function = &entry->function->head;
     size_t total = 0;
     for (unsigned kind = COUNTER_INTERVAL; kind <= COUNTER_IOR; kind++)
         total += function->words[kind] / portable_site_words(kind);
@@ -174,7 +196,7 @@ static void read_sites(const struct entry *entry, struct portable_function *made
         for (uint32_t i = 0; i < function->words[kind] / words; i++) {
             struct portable_site *site = &made->sites[made->site_count++];
             site->kind = kind;
-            site->block = block_of_site(entry, &made->graph, kind, i);
+            site->block = block_of_site(entry, kind, i);
             read_site(entry->object, function->first[kind] + i * words, site, scratch);
         }
     }
@@ -185,55 +207,72 @@ static void read_sites(const struct entry *entry, struct portable_function *made
 static void name_function(const struct entry *entry, const char *source,
                           struct portable_function *made, struct scratch *scratch)
 {
-    const char *const *text = entry->notebook->strings.text;
-    const char *file = name_base(text[entry->notes.file]);
+    const struct notes *notes = &entry->function->notes;
+    const char *const *text = entry->outline->strings.text;
+    const char *file = name_base(text[notes->file]);
+    bool is_public = notes->is_public && entry->outline->has_calls; /* A .gcno does not say. */
     bool is_included = strcmp(file, name_base(source)) != 0;
-    bool is_shared =
-        entry->hashes.signatures ? entry->hashes.is_shared : entry->notes.is_public && is_included;
-    made->name = scratch_text(scratch, text[entry->notes.name]);
+    bool is_shared = entry->hashes.signatures ? entry->hashes.is_shared : is_public && is_included;
+    made->name = scratch_text(scratch, text[notes->name]);
     made->source = is_shared ? scratch_text(scratch, file) : NULL;
-    made->flags |=
-        (entry->notes.is_public ? PORTABLE_PUBLIC : 0U) | (is_shared     ? PORTABLE_SHARED
-                                                           : is_included ? PORTABLE_INCLUDED
-                                                                         : 0U);
+    made->flags |= portable_linkage_flags(is_public, is_shared, is_included);
 }
 
-static void collect_function(struct collector *collector, struct entry *entry, const char *source,
-                             struct scratch *temporary)
+static void collect_function(struct collector *collector, const struct entry *entry,
+                             const char *source)
 {
     struct portable_sum *sum = collector->sum;
+    const struct outline_function *function = entry->function;
     struct portable_function made = {0};
-    bool has_graph = graph_read(entry->function, &made.graph, &sum->scratch);
-    if (!read_notes(entry, has_graph ? made.graph.block_count : UINT32_MAX, temporary) ||
-        !read_flow(entry, has_graph, &made, &sum->scratch))
+    if (!read_flow(entry, &made, &sum->scratch))
         return;
     name_function(entry, source, &made, &sum->scratch);
-    read_signatures(entry, has_graph, &made, &sum->scratch);
+    read_signatures(entry, &made, &sum->scratch);
     made.digest = portable_digest(&made.graph, made.signatures);
-    if (has_graph && made.flags & PORTABLE_RAN)
+    if (!is_thunk(function) && made.flags & PORTABLE_RAN)
         read_sites(entry, &made, &sum->scratch);
     portable_sum_add_function(sum, &made);
+    uint32_t gcc_id =
+        function->notes.profile_id ? function->notes.profile_id : function->head.ident;
     *APPEND(collector->origins, collector->origin_count) =
-        (struct origin){sum->unit_count,
-                        entry->notes.profile_id ? entry->notes.profile_id : entry->function->ident};
+        (struct function_origin){sum->unit_count, gcc_id};
 }
 
+/* From the table or else from the .gcno, which must describe every function that has counters. */
+static struct outline find_outline(const struct object *object, const struct gcno_finder *finder,
+                                   struct scratch *scratch)
+{
+    struct outline own = outline_of_table(&object->table, scratch), noted;
+    if (own.named || !finder)
+        return own;
+    struct fault fault = {0};
+    bool is_read =
+        outline_of_gcno(&noted, finder->find(object, finder->context, scratch), scratch, &fault);
+    fault_clear(&fault);
+    if (!is_read)
+        return own;
+    noted = outline_for_table(&noted, &object->table, scratch);
+    return noted.named >= outline_functions_present(&noted) ? noted : own;
+}
+
+/* False if the object has counters, and no names for them. */
 static bool collect_object(struct collector *collector, struct object *object,
                            struct scratch *temporary)
 {
     struct portable_sum *sum = collector->sum;
-    struct notebook notebook;
-    if (!notebook_read(&object->table, &notebook, temporary))
-        return false;
-    const char *source = find_source(object, &notebook, temporary);
+    struct outline outline = find_outline(object, collector->finder, temporary);
+    const char *source = find_source(object, &outline, temporary);
     if (!source)
-        return false;
+        return !outline_functions_present(&outline);
     object_unpack(object, &sum->scratch);
-    for (struct table_walk walk = table_walk(&object->table); table_next(&walk);) {
-        struct entry entry = {object, &notebook, &walk.function, {0}, {0}};
-        collect_function(collector, &entry, source, temporary);
+    for (uint32_t i = 0; i < outline.function_count; i++) {
+        const struct outline_function *function = &outline.functions[i];
+        struct entry entry = {object, &outline, function,
+                              read_hashes(&outline, function, temporary)};
+        if (function->has_notes)
+            collect_function(collector, &entry, source);
     }
-    char *path = *source == '/' ? xstrdup(source) : name_join(object->table.directory, source);
+    char *path = *source == '/' ? xstrdup(source) : name_join(outline.directory, source);
     name_resolve(path);
     portable_sum_add_unit(
         sum, (struct portable_unit){scratch_text(&sum->scratch, path), object->summary});
@@ -299,9 +338,9 @@ static void mark_alternatives(struct portable_sum *sum)
 }
 
 size_t portable_collect(struct portable_sum *sum, struct object *objects, size_t count,
-                        const struct object **nameless)
+                        const struct gcno_finder *finder, const struct object **nameless)
 {
-    struct collector collector = {.sum = sum};
+    struct collector collector = {.sum = sum, .finder = finder};
     struct scratch temporary = heap_scratch();
     size_t left_out = 0;
     for (size_t i = 0; i < count; i++) {

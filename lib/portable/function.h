@@ -34,8 +34,15 @@ enum portable_flags {
      * Such forms are not releases of one function, so their counts are not to be added. */
     PORTABLE_ALTERNATIVE = 16,
     PORTABLE_RAN = 32,
-    PORTABLE_ALL_FLAGS = 63,
+    PORTABLE_SHAPE_ONLY = 64, /* Its graph is from a .gcno, and its signatures are all 0. */
+    PORTABLE_ALL_FLAGS = 127,
 };
+
+static inline uint32_t portable_linkage_flags(bool is_public, bool is_shared, bool is_included)
+{
+    uint32_t flags = is_public ? (uint32_t)PORTABLE_PUBLIC : 0;
+    return is_shared ? flags | PORTABLE_SHARED : is_included ? flags | PORTABLE_INCLUDED : flags;
+}
 
 struct portable_function {
     const char *name; /* The assembler name. */

@@ -58,6 +58,11 @@ bool portable_same_function(const struct portable_function *a, const struct port
     return compare_names(a, b) == 0;
 }
 
+static uint32_t signature_kind(const struct portable_function *function)
+{
+    return function->flags & (PORTABLE_COARSE | PORTABLE_SHAPE_ONLY);
+}
+
 /* Within one form, those that ran come first. One of them may have sites and another none, if only
  * one training had value profiles. */
 static int compare_forms(const void *left, const void *right)
@@ -67,7 +72,7 @@ static int compare_forms(const void *left, const void *right)
     if (!order)
         order = COMPARE(a->digest, b->digest);
     if (!order)
-        order = COMPARE(a->flags & PORTABLE_COARSE, b->flags & PORTABLE_COARSE);
+        order = COMPARE(signature_kind(a), signature_kind(b));
     if (!order)
         order = COMPARE(b->flags & PORTABLE_RAN, a->flags & PORTABLE_RAN);
     return order ? order : COMPARE(b->site_count, a->site_count);
@@ -84,7 +89,7 @@ static bool same_sites(const struct portable_function *a, const struct portable_
 static bool same_form(const struct portable_function *a, const struct portable_function *b)
 {
     return portable_same_function(a, b) && a->digest == b->digest &&
-           !((a->flags ^ b->flags) & PORTABLE_COARSE) &&
+           signature_kind(a) == signature_kind(b) &&
            (!(b->flags & PORTABLE_RAN) || portable_same_shape(&a->graph, &b->graph));
 }
 

@@ -25,9 +25,7 @@ current_function describe_declaration(tree decl)
     const char *file = DECL_SOURCE_FILE(decl);
     const bool is_included = file && strcmp(lbasename(file), lbasename(main_input_filename)) != 0;
     function.flags =
-        (TREE_PUBLIC(decl) ? PORTABLE_PUBLIC : 0) | (is_shared_function(decl) ? PORTABLE_SHARED
-                                                     : is_included            ? PORTABLE_INCLUDED
-                                                                              : 0);
+        portable_linkage_flags(TREE_PUBLIC(decl), is_shared_function(decl), is_included);
     function.is_address_taken = cgraph_node::get(decl)->address_taken;
     function.is_in_system_header = DECL_IN_SYSTEM_HEADER(decl);
     return function;

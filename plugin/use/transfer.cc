@@ -19,6 +19,8 @@ std::vector<uint32_t> comparable_signatures(const current_function &function,
     const graph shape = function.shape();
     if (profiled.flags & PORTABLE_COARSE)
         portable_coarsen(&shape, signatures.data(), signatures.data());
+    if (profiled.flags & PORTABLE_SHAPE_ONLY)
+        signatures.assign(signatures.size(), 0);
     return signatures;
 }
 
@@ -124,7 +126,7 @@ uint32_t paired_share(const portable_function &profiled, const linked_graph &the
     return all > 0 ? uint32_t(std::lround(FIT_WHOLE * paired / all)) : uint32_t(FIT_WHOLE);
 }
 
-/* Pairs each block with itself. */
+/* Pairs each block with itself, to balance the counts of an unchanged function. */
 pairing pair_in_place(const linked_graph &form)
 {
     pairing pairs = {form, form, 1};
@@ -179,6 +181,8 @@ transfer transfer_counts(const current_function &function, const portable_functi
                          count_scale scale, scratch &memory)
 {
     const bool is_same = is_unchanged(function, profiled), ran = profiled.flags & PORTABLE_RAN;
+    if (ran && !is_same && profiled.flags & PORTABLE_SHAPE_ONLY)
+        return {};
     if (ran && !(is_same && is_consistent(profiled)))
         return transfer_by_matching(function, profiled, is_same, scale, memory);
     transfer result;

@@ -3,9 +3,9 @@
 #ifndef ARCTALLY_REPORT_COVERAGE_OBJECT_REQUEST_H
 #define ARCTALLY_REPORT_COVERAGE_OBJECT_REQUEST_H
 
+#include "profile/outline.h"
 #include "report/coverage/counts.h"
 #include "report/model/order.h"
-#include "report/model/outline.h"
 
 enum branch_kind {
     BRANCHES_SOURCE, /* The decisions that someone wrote, once for all instantiations. */

@@ -4,7 +4,7 @@
 #define ARCTALLY_REPORT_GCNO_SEARCH_H
 
 #include "cli/words.h"
-#include "report/model/outline.h"
+#include "profile/outline.h"
 
 /* The files that may be the object's .gcno, the likeliest first: those below the `folders`, those
  * beside the places where its .gcda was `found`, and the one where the compiler put it. */

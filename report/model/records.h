@@ -5,9 +5,9 @@
 
 #include "profile/index.h"
 #include "profile/object.h"
+#include "profile/outline.h"
 #include "profile/rename.h"
 #include "report/model/order.h"
-#include "report/model/outline.h"
 
 /* The entry and the exit come first, and are no code. */
 enum { FIRST_BLOCK = GRAPH_EXIT + 1 };

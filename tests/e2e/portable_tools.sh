@@ -59,12 +59,41 @@ test_sources_of_one_name_are_told_apart() {
     done
 }
 
-test_gcda_files_of_stock_gcc_are_refused() {
+test_gcda_files_of_stock_gcc_are_refused_without_a_gcno() {
     gcc -O2 -fprofile-generate "${SORTER[@]}" -o sorter
     ./sorter
     assert_status 1 arctally-merge --portable -o app.dpi .
     assert_contains stderr "arctally gcc -fprofile-generate"
     assert_absent app.dpi
+}
+
+# A .gcno has no hashes of blocks, so only a function with the same graph gets counts.
+assert_gcno_gives_the_names() { # COMMAND...
+    "$@" -O2 "${SORTER[@]}" -o sorter
+    ./sorter
+    arctally-merge --portable -o app.dpi .
+    build_sorter
+    assert_eq '90000 10000 150000' "$(counts_of often seldom looping)"
+    assert_eq '0 0' "$(stale_fact functions_matched) $(stale_fact functions_estimated)"
+    build_sorter -DNEW_BRANCH
+    assert_eq 'guessed 2' "$(counts_of often) $(stale_fact functions_estimated)"
+
+    gcc -O2 --coverage -DNEW_BRANCH -c "${SORTER[0]}" -o later.o
+    mv later.gcno sorter-sorter.gcno
+    assert_status 0 arctally-merge --portable -o app.dpi .
+    assert_contains stderr 'sorter-sorter.gcda: left out (1 in all)'
+}
+
+define_test gcno_of_stock_gcc assert_gcno_gives_the_names gcc -fprofile-generate -ftest-coverage
+define_test gcno_of_a_coverage_build assert_gcno_gives_the_names arctally gcc --coverage
+
+test_a_file_that_git_has_changed_is_explained() {
+    train_sorter whole
+    sed 's/$/\r/' whole.dpi >crlf.dpi
+    echo 'version https://git-lfs.example/spec/v1' >pointer.dpi
+    assert_status 1 arctally-merge --portable -o app.dpi crlf.dpi pointer.dpi
+    assert_matches stderr 'crlf.dpi: .*line ends.*gitattributes'
+    assert_matches stderr 'pointer.dpi: .*git lfs pull'
 }
 
 test_any_dpi_serves() {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What the compiler knew of one object's functions, whether from its table or from a .gcno. */
-#ifndef ARCTALLY_REPORT_OUTLINE_H
-#define ARCTALLY_REPORT_OUTLINE_H
+#ifndef ARCTALLY_PROFILE_OUTLINE_H
+#define ARCTALLY_PROFILE_OUTLINE_H
 
 #include "cli/fault.h"
 #include "format/graph.h"

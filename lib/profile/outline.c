@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "report/model/outline.h"
+#include "profile/outline.h"
 
 #include "format/gcda.h"
 #include "profile/index.h"

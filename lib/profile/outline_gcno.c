@@ -3,7 +3,7 @@
 #include "cli/memory.h"
 #include "format/gcno.h"
 #include "profile/index.h"
-#include "report/model/outline.h"
+#include "profile/outline.h"
 
 #include <stdlib.h>
 #include <string.h>
