@@ -190,11 +190,10 @@ std::string encode_notebook(encoder &out, const std::vector<description> &functi
 }
 
 /* A report on a build folder has no table to read, so the .gcno gets the same facts. */
-void describe_sources(const coverage_info &info,
+void describe_sources(const std::string &sources,
                       const std::multimap<uint32_t, noted_function> &notes,
                       std::vector<description> &functions)
 {
-    const std::string sources = encode_sources(notes);
     std::vector<std::string> decisions(notes.size());
     description *first = nullptr;
     for (description &function : functions) {
@@ -206,7 +205,6 @@ void describe_sources(const coverage_info &info,
     if (first)
         first->sources = sources;
     append_to_notes_file(sources, decisions);
-    remove_outdated_counts(info.head, sources);
 }
 
 std::string encode_table(const coverage_info &info)
@@ -215,7 +213,8 @@ std::string encode_table(const coverage_info &info)
     std::vector<description> descriptions;
     for (const covered_function &function : info.functions)
         descriptions.push_back(find_description(function, notes));
-    describe_sources(info, notes, descriptions);
+    const std::string sources = encode_sources(notes);
+    describe_sources(sources, notes, descriptions);
 
     encoder out;
     std::vector<table_function> functions;
@@ -229,6 +228,7 @@ std::string encode_table(const coverage_info &info)
     const std::string notebook_bytes = encode_notebook(out, descriptions);
     table head = info.head;
     head.notebook = span_of(notebook_bytes);
+    head.source_checksum = builds_for_coverage() ? checksum(span_of(sources)) : 0;
     table_write(out.get(), &head, functions.data());
     if (out.failed())
         fatal_error(UNKNOWN_LOCATION, "arctally: out of memory");

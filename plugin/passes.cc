@@ -64,12 +64,6 @@ void take_over_object()
     find_thread_keeping_functions();
 }
 
-/* The C family registers its pragmas when file names are known, and the .gcno is not yet open. */
-void before_notes_file(void *, void *)
-{
-    remember_old_sources();
-}
-
 unsigned judge(function *fun)
 {
     if (takes_over) {
@@ -163,7 +157,6 @@ void register_passes(const char *plugin_name, const options &chosen)
         register_pass_info place = {pass, next, 1, PASS_POS_INSERT_BEFORE};
         register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
     };
-    register_callback(plugin_name, PLUGIN_PRAGMAS, before_notes_file, nullptr);
     put_before("nothrow", gimple_pass("*arctally_judge", judge));
     put_before("whole-program", new summary_pass("arctally", take_over_object));
     put_before("pure-const", new summary_pass("arctally_guard", guard_functions));

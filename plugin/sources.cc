@@ -7,17 +7,6 @@ namespace arctally {
 namespace {
 
 std::set<std::string> system_headers;
-std::map<std::string, uint32_t> old_checksums;
-
-std::map<std::string, uint32_t> decode_sources(span entry)
-{
-    std::map<std::string, uint32_t> checksums;
-    for (cursor next = cursor_over(entry); cursor_left(&next);) {
-        const char *name = cursor_string(&next);
-        checksums[name] = cursor_u32(&next);
-    }
-    return checksums;
-}
 
 } // namespace
 
@@ -71,40 +60,6 @@ void append_to_notes_file(const std::string &sources, const std::vector<std::str
     std::ofstream notes(notes_file_path(), std::ios::app);
     if (!(notes << out.take() << std::flush))
         error_at(UNKNOWN_LOCATION, "arctally: cannot write %qs: %m", notes_file_path().c_str());
-}
-
-void remember_old_sources()
-{
-    if (!builds_for_coverage() || !aux_base_name)
-        return;
-    const std::string bytes = contents_of(notes_file_path());
-    gcno notes;
-    gcno_open(&notes, span_of(bytes));
-    for (gcno_record record; gcno_next(&notes, &record);)
-        continue;
-    cursor appendix = cursor_over(notes.appendix);
-    old_checksums = decode_sources(cursor_blob(&appendix));
-}
-
-void remove_outdated_counts(const table &head, const std::string &sources)
-{
-    struct stat counted, edited;
-    if (!builds_for_coverage() || stat(head.gcda_path, &counted) != 0)
-        return;
-    const std::string bytes = contents_of(head.gcda_path);
-    cursor start = cursor_over(span_of(bytes));
-    gcov_header header;
-    /* With another checksum, the next run starts the file afresh anyway. */
-    if (!gcov_read_header(&start, GCDA_MAGIC, &header) || header.checksum != head.checksum)
-        return;
-    for (const auto &source : decode_sources(span_of(sources))) {
-        /* A compilation that failed has left no .gcno to compare with. */
-        const auto old = old_checksums.find(source.first);
-        if (old != old_checksums.end()
-                ? old->second != source.second
-                : stat(source.first.c_str(), &edited) == 0 && edited.st_mtime > counted.st_mtime)
-            unlink(head.gcda_path);
-    }
 }
 
 } // namespace arctally

@@ -21,12 +21,6 @@ std::string encode_sources(const std::multimap<uint32_t, noted_function> &functi
  * that file's functions, in order. */
 void append_to_notes_file(const std::string &sources, const std::vector<std::string> &decisions);
 
-/* An edit that changes no flow graph leaves GCC's checksums as they were, so the next run would add
- * its counts to those of the old code. In a build for coverage alone, these two remove such a
- * .gcda. The first must come before GCC overwrites the .gcno. */
-void remember_old_sources();
-void remove_outdated_counts(const table &head, const std::string &sources);
-
 } // namespace arctally
 
 #endif

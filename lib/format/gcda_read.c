@@ -207,8 +207,15 @@ static enum gcda_result read_function(const struct gcda *gcda, struct cursor *re
     return GCDA_READ;
 }
 
+/* The entry says nothing once libgcov has written to the file, perhaps for another build. */
+static uint64_t source_checksum_of(const struct gcda *gcda)
+{
+    const struct trailer *trailer = &gcda->trailer;
+    return trailer->state == TRAILER_STALE ? 0 : trailer_number(trailer->entries, TRAILER_SOURCES);
+}
+
 /* As libgcov judges it: by the checksum if there is one, so that an unchanged source may be
- * compiled again. */
+ * compiled again. We also see the edits that change no flow graph. */
 static bool is_same_build(const struct gcda *gcda, const struct table *table)
 {
     const struct gcov_header *header = &gcda->header;
@@ -216,6 +223,7 @@ static bool is_same_build(const struct gcda *gcda, const struct table *table)
            (header->dialect.has_checksum ? header->checksum == table->checksum
                                          : header->stamp == table->stamp) &&
            gcda->function_count == table->function_count &&
+           !source_checksums_differ(source_checksum_of(gcda), table->source_checksum) &&
            (!gcda->kinds || gcda->kinds == table->kinds);
 }
 
@@ -249,6 +257,7 @@ void gcda_write_table(struct writer *writer, const struct gcda *gcda, const char
         .checksum = gcda->header.checksum,
         .kinds = gcda->kinds,
         .gcda_path = gcda_path,
+        .source_checksum = source_checksum_of(gcda),
     };
     struct cursor records = gcda->records;
     for (struct gcov_record record; gcov_read_record(&records, &gcda->header.dialect, &record);) {

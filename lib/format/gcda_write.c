@@ -133,6 +133,29 @@ static uint32_t saturated(int64_t count)
     return count < 0 ? 0 : count > UINT32_MAX ? UINT32_MAX : (uint32_t)count;
 }
 
+static void copy_entries_except(struct writer *made, struct span entries, enum trailer_tag unwanted)
+{
+    struct cursor cursor = cursor_over(entries);
+    uint64_t tag;
+    for (struct span body; trailer_next_entry(&cursor, &tag, &body);) {
+        if (tag != unwanted) {
+            writer_varint(made, tag);
+            writer_blob(made, body);
+        }
+    }
+}
+
+static struct span with_source_checksum(struct span entries, const struct table *table,
+                                        struct writer *made)
+{
+    if (trailer_number(entries, TRAILER_SOURCES) == table->source_checksum)
+        return entries;
+    copy_entries_except(made, entries, TRAILER_SOURCES);
+    if (table->source_checksum)
+        trailer_add_number(made, TRAILER_SOURCES, table->source_checksum);
+    return made->failed ? entries : writer_span(made);
+}
+
 /* Only a build for PGO pays for the larger file: coverage has its .gcno. */
 static struct span with_table(struct span entries, const struct table *table, struct writer *made)
 {
@@ -144,14 +167,7 @@ static struct span with_table(struct span entries, const struct table *table, st
     size_t size = head.size + table->functions.size + table->notebook.size;
     writer_reserve(made, entries.size + size + FRAME_SIZE);
 
-    struct cursor cursor = cursor_over(entries);
-    uint64_t tag;
-    for (struct span body; trailer_next_entry(&cursor, &tag, &body);) {
-        if (tag != TRAILER_TABLE) {
-            writer_varint(made, tag);
-            writer_blob(made, body);
-        }
-    }
+    copy_entries_except(made, entries, TRAILER_TABLE);
     writer_varint(made, TRAILER_TABLE);
     writer_varint(made, size);
     writer_bytes(made, head.bytes, head.size);
@@ -170,8 +186,9 @@ void gcda_write(struct writer *writer, const struct table *table, const struct t
     };
     struct gcov_header *header = &subject.header;
     dialect_of(header->version, &header->dialect);
-    struct writer entries = {.scratch = writer->scratch};
-    trailer_entries = with_table(trailer_entries, table, &entries);
+    struct writer entries[] = {{.scratch = writer->scratch}, {.scratch = writer->scratch}};
+    trailer_entries = with_source_checksum(trailer_entries, table, &entries[0]);
+    trailer_entries = with_table(trailer_entries, table, &entries[1]);
     writer->size = 0;
     if (!writer_reserve(writer, largest_size(table, tally) + trailer_entries.size))
         return;

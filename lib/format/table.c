@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
 #include "format/table.h"
 
-enum { TABLE_FORMAT = 1 };
+enum { FORMAT_PLAIN = 1, FORMAT_WITH_SOURCE_CHECKSUM = 2 };
 
 static bool has_kind(const struct table *table, unsigned kind)
 {
@@ -11,7 +11,8 @@ static bool has_kind(const struct table *table, unsigned kind)
 bool table_read(struct cursor *cursor, struct table *table)
 {
     *table = (struct table){.gcda_path = "", .directory = ""};
-    if (cursor_varint(cursor) != TABLE_FORMAT)
+    uint64_t format = cursor_varint(cursor);
+    if (format != FORMAT_PLAIN && format != FORMAT_WITH_SOURCE_CHECKSUM)
         return cursor_fail(cursor, "an object's table is of an unknown format");
     table->gcov_version = cursor_u32(cursor);
     table->stamp = cursor_u32(cursor);
@@ -19,6 +20,8 @@ bool table_read(struct cursor *cursor, struct table *table)
     table->kinds = cursor_below(cursor, 1U << COUNTER_KINDS);
     table->gcda_path = cursor_string(cursor);
     table->directory = cursor_string(cursor);
+    if (format == FORMAT_WITH_SOURCE_CHECKSUM)
+        table->source_checksum = cursor_u64(cursor);
 
     uint32_t *start = table->shape.start;
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
@@ -100,13 +103,15 @@ static void write_function(struct writer *writer, const struct table_function *f
 void table_write(struct writer *writer, const struct table *table,
                  const struct table_function *functions)
 {
-    writer_varint(writer, TABLE_FORMAT);
+    writer_varint(writer, table->source_checksum ? FORMAT_WITH_SOURCE_CHECKSUM : FORMAT_PLAIN);
     writer_u32(writer, table->gcov_version);
     writer_u32(writer, table->stamp);
     writer_u32(writer, table->checksum);
     writer_varint(writer, table->kinds);
     writer_string(writer, table->gcda_path);
     writer_string(writer, table->directory ? table->directory : "");
+    if (table->source_checksum)
+        writer_u64(writer, table->source_checksum);
 
     for (unsigned kind = 0; kind < COUNTER_KINDS; kind++) {
         uint64_t words = 0;

@@ -18,6 +18,9 @@ struct table {
     uint32_t kinds;                         /* A bit for each counter_kind that the .gcda lists. */
     const char *gcda_path;                  /* As compiled in: before GCOV_PREFIX, %p and %q. */
     const char *directory;                  /* Of the compiler; relative sources start here. */
+    /* Of the code in its sources, since an edit may leave all of GCC's checksums as they were. It
+     * is 0 unless the plugin compiled the object for coverage alone. */
+    uint64_t source_checksum;
     uint32_t function_count;
     struct tally_shape shape;
     struct span functions;
@@ -31,6 +34,12 @@ struct table_function {
     uint32_t words[COUNTER_KINDS]; /* How many; TOPN_WORDS for each top-N site. */
     struct span graph;             /* May be empty. */
 };
+
+/* Whether two values of source_checksum show that a source was edited between them. */
+static inline bool source_checksums_differ(uint64_t a, uint64_t b)
+{
+    return a && b && a != b;
+}
 
 /* Reads the head of the table that fills the rest of the cursor, in constant time. */
 bool table_read(struct cursor *cursor, struct table *table);

@@ -160,13 +160,13 @@ void trailer_add_number(struct writer *entries, enum trailer_tag tag, uint64_t n
     writer_u64(entries, number);
 }
 
-uint64_t trailer_epoch(struct span entries)
+uint64_t trailer_number(struct span entries, enum trailer_tag wanted)
 {
     struct cursor cursor = cursor_over(entries);
     uint64_t tag;
     for (struct span body; trailer_next_entry(&cursor, &tag, &body);) {
         struct cursor number = cursor_over(body);
-        if (tag == TRAILER_EPOCH)
+        if (tag == wanted)
             return cursor_u64(&number);
     }
     return 0;

@@ -30,6 +30,7 @@ enum trailer_tag {
     /* The names and graphs of the object's table, so that the file alone can go into a portable
      * profile. gcda_write makes this entry itself. */
     TRAILER_TABLE = 4,
+    TRAILER_SOURCES = 5, /* The table's source_checksum. gcda_write makes this one too. */
 };
 
 struct trailer {
@@ -66,10 +67,16 @@ bool trailer_next_entry(struct cursor *entries, uint64_t *tag, struct span *body
 /* Appends an entry whose body is one u64. */
 void trailer_add_number(struct writer *entries, enum trailer_tag tag, uint64_t number);
 
+/* The number in such an entry, or 0 if there is none. */
+uint64_t trailer_number(struct span entries, enum trailer_tag wanted);
+
 /* A bit of an epoch: the file is older, and had none until a run added to it. */
 enum { EPOCH_CAME_LATER = 1 };
 
 /* The epoch among the entries, or 0: libgcov and the first release write none. */
-uint64_t trailer_epoch(struct span entries);
+static inline uint64_t trailer_epoch(struct span entries)
+{
+    return trailer_number(entries, TRAILER_EPOCH);
+}
 
 #endif

@@ -119,6 +119,7 @@ bool object_same_build(const struct object *a, const struct object *b)
 {
     const struct table *x = &a->table, *y = &b->table;
     if (x->gcov_version != y->gcov_version || x->checksum != y->checksum ||
+        source_checksums_differ(x->source_checksum, y->source_checksum) ||
         x->function_count != y->function_count || (x->kinds != y->kinds && x->kinds && y->kinds))
         return false;
     if (object_same_table(a, b))

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "report/coverage/objects.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/parallel.h"
@@ -129,6 +130,10 @@ static bool take_with_gcno(struct worker *worker, const struct object *object, c
     fault_clear(&fault);
     if (!is_read || all.stamp != object->table.stamp)
         return false;
+    /* Under -frandom-seed, the stamp outlasts an edit. */
+    if (all.sources.size &&
+        source_checksums_differ(checksum(all.sources), object->table.source_checksum))
+        return false;
     struct outline outline = outline_for_table(&all, &object->table, &worker->scratch);
     if (outline.named < outline_functions_present(&outline))
         return false;
@@ -217,7 +222,7 @@ static void take_all(struct round round)
 static void find_superseded(struct finder *finder)
 {
     const struct profile *profile = &finder->load.profile;
-    finder->is_superseded = xcalloc(profile->object_count, sizeof *finder->is_superseded);
+    bool *is_superseded = finder->is_superseded = xcalloc(profile->object_count, sizeof(bool));
     struct index by_path = {0};
     for (size_t i = 0; i < profile->object_count; i++) {
         const struct object *object = &profile->objects[i];
@@ -225,9 +230,7 @@ static void find_superseded(struct finder *finder)
             continue;
         uint64_t hash = index_hash_text(path_of(object));
         for (struct index_search at = index_search(&by_path, hash); index_next(&at);)
-            finder
-                ->is_superseded[object_is_newer(object, &profile->objects[at.item]) ? at.item : i] =
-                true;
+            is_superseded[object_is_newer(object, &profile->objects[at.item]) ? at.item : i] = true;
         index_add(&by_path, hash, i);
     }
     index_free(&by_path);

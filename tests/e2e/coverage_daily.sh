@@ -44,6 +44,33 @@ define_test moved_lines_with_stock_gcc with_stock_gcc edit_and_rebuild "${moved[
 define_test same_flow_graph edit_and_rebuild "${reversed[@]}"
 define_test same_flow_graph_in_a_spool edit_and_rebuild "${reversed[@]}" spool
 
+# A compiler cache restores an object without running the plugin, and -frandom-seed fixes GCC's stamp.
+test_same_flow_graph_from_a_compiler_cache() {
+    start_checkout
+    build_project build -frandom-seed=1
+    cp -r build cached
+    sed -i "${reversed[0]}" src/sign.c
+    build_project build -frandom-seed=1
+    build/app
+    git checkout -q src
+    cp cached/* build
+    assert_lines "$NEVER" src/sign.c build
+    build/app
+    assert_lines "$ONCE" src/sign.c build
+    assert_lines '2:2 4:2' src/main.c build
+}
+
+test_same_flow_graph_in_a_merge() {
+    start_checkout
+    build_project
+    build/app
+    sed -i "${reversed[0]}" src/sign.c
+    rebuild_sign
+    into spool build/app
+    arctally-merge -q spool
+    assert_lines "${reversed[2]}" src/sign.c build
+}
+
 test_a_comment_or_a_new_checkout_changes_nothing() {
     start_checkout
     build_project
