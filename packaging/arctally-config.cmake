@@ -107,9 +107,10 @@ function(_arctally_add_coverage_target)
     get_target_property(report arctally::report IMPORTED_LOCATION)
   endif()
   string(REPLACE ";" "$<SEMICOLON>" options "${ARCTALLY_COVERAGE_OPTIONS}")
+  get_property(spool GLOBAL PROPERTY _arctally_spool)
   add_custom_target(${name}
     COMMAND "${CMAKE_COMMAND}" "-DREPORT=${report}" "-DROOT=${CMAKE_SOURCE_DIR}" "-DCONFIG=$<CONFIG>"
-      "-DOPTIONS=${options}" "-DFAIL_UNDER=${ARCTALLY_FAIL_UNDER}"
+      "-DOPTIONS=${options}" "-DFAIL_UNDER=${ARCTALLY_FAIL_UNDER}" "-DSPOOL=${spool}"
       -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/coverage-target.cmake"
     WORKING_DIRECTORY "${CMAKE_BINARY_DIR}" USES_TERMINAL VERBATIM)
   if(built)
@@ -185,6 +186,7 @@ function(arctally_label_tests)
     set(given_SPOOL spool)
   endif()
   get_filename_component(spool "${given_SPOOL}" ABSOLUTE BASE_DIR "${CMAKE_BINARY_DIR}")
+  set_property(GLOBAL PROPERTY _arctally_spool "${spool}")
   set(script "${CMAKE_BINARY_DIR}/CMakeFiles/arctally-label-tests.cmake")
   file(WRITE "${script}" "set_property(GLOBAL PROPERTY _arctally_spool [==[${spool}]==])\n"
     "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/label-tests.cmake]==])\n")

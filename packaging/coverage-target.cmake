@@ -1,16 +1,30 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # What the `coverage` target runs, in the top build folder: the tests, and then the reports.
-# It is given REPORT, the path of arctally-report, and ROOT, CONFIG, OPTIONS and FAIL_UNDER.
+# It is given REPORT, the path of arctally-report, and ROOT, CONFIG, OPTIONS and FAIL_UNDER, and
+# SPOOL if the tests are labelled.
+
+cmake_policy(VERSION 3.19...3.25)
 
 # Starts afresh. A .gcda with no .gcno is a profile for PGO, and stays.
 execute_process(COMMAND find . -name *.gcno -printf "%p;" OUTPUT_VARIABLE counts)
 list(TRANSFORM counts REPLACE "gcno$" "gcda")
 list(FILTER counts INCLUDE REGEX .)
 file(REMOVE coverage.html coverage.info coverage.xml ${counts})
+unset(ENV{ARCTALLY_DIR})
+unset(ENV{PROF_DIR})
+if(NOT SPOOL STREQUAL "")
+  # A spool outside the build folder may hold other builds' runs, so it is left alone.
+  file(RELATIVE_PATH SPOOL "${CMAKE_BINARY_DIR}" "${SPOOL}")
+  if(SPOOL MATCHES "^\\.\\.(/|$)")
+    set(SPOOL spool)
+  endif()
+  file(MAKE_DIRECTORY "./${SPOOL}")
+  execute_process(COMMAND find "./${SPOOL}" -name *.dyn -delete)
+  set(ENV{ARCTALLY_DIR} "${CMAKE_BINARY_DIR}/${SPOOL}")
+endif()
 
 execute_process(
-  COMMAND "${CMAKE_COMMAND}" -E env --unset=ARCTALLY_DIR --unset=PROF_DIR
-    "${CMAKE_CTEST_COMMAND}" --output-on-failure --build-config "${CONFIG}"
+  COMMAND "${CMAKE_CTEST_COMMAND}" --output-on-failure --build-config "${CONFIG}"
   RESULT_VARIABLE tests_status)
 
 set(options "--root=${ROOT}" ${OPTIONS} .)

@@ -51,6 +51,7 @@ test_gitlab() {
 }
 
 test_cmake_target() {
+    local spool
     use_installation "$PWD/a prefix"
     mkdir 'a project'
     cd 'a project' || return
@@ -70,4 +71,14 @@ test_cmake_target() {
     echo 'add_custom_target(coverage)' >>CMakeLists.txt
     cmake -B build -DARCTALLY_FAIL_UNDER=
     cmake --build build --target arctally-coverage
+
+    # Labelled tests start afresh too, wherever their spool is.
+    cp CMakeLists.txt unlabelled
+    for spool in '' 'SPOOL ../elsewhere'; do
+        { cat unlabelled && echo "arctally_label_tests($spool)"; } >CMakeLists.txt
+        cmake -B build
+        assert_status 0 cmake --build build --target arctally-coverage
+        assert_lacks stderr Warning
+        assert_contains build/coverage.info FNDA:200000,hot
+    done
 }
