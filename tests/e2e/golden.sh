@@ -56,6 +56,26 @@ takes_leftover() {
     assert_eq '[107,[[7,7],[100,100]]]' "$(hot_in killed/app-work.gcda)"
 }
 
+tests_of() { # FUNCTION INPUT
+    arctally-report tests --format=names --function="$1" "$2" | paste -sd ' '
+}
+
+calls_in() { # FUNCTION ARGUMENT...
+    arctally-report coverage --format=json "${@:2}" |
+        jq --arg name "$1" '.files[].functions[] | select(.symbol == $name).calls'
+}
+
+keeps_labels() {
+    local input
+    for input in "$1"/labels/{spool,all.dpi}; do
+        assert_eq 'x y' "$(tests_of alpha "$input")"
+        assert_eq 'y z' "$(tests_of beta "$input")"
+    done
+    assert_eq 8 "$(calls_in alpha --label=y "$1/labels/spool")"
+    assert_eq 6 "$(calls_in beta --label=z "$1/labels/spool")"
+    assert_eq 1 "$(calls_in alpha "$1/labels/steps.gcda")"
+}
+
 # The first release kept its receipts in the spool, and gave its .gcda files no epoch.
 test_receipts_of_the_first_release() {
     unshare --map-root-user --mount mount -t tmpfs none /srv || skip 'no mount namespace'
@@ -84,4 +104,5 @@ for set in "$DATA"/golden/*/; do
     define_test "reads_$(basename "$set")" reads_set "$set"
     define_test "resumes_$(basename "$set")" resumes_set "$set"
     [[ ! -d $set/killed ]] || define_test "takes_leftover_$(basename "$set")" takes_leftover "$set"
+    [[ ! -d $set/labels ]] || define_test "keeps_labels_$(basename "$set")" keeps_labels "$set"
 done

@@ -130,6 +130,22 @@ test_a_thread_that_runs_across_labels() {
     assert_shares_add_up '' "${labels[@]}"
 }
 
+test_from_a_signal_handler() {
+    build_steps
+    assert_status 0 into spool ./steps timer
+    assert_empty stderr
+    assert_shares alpha '*=100000'
+    assert_shares_add_up '' main tick tock
+    assert_answer 'main tick tock' '.tests[].test' tests --function=beta spool
+}
+
+test_on_aarch64() {
+    arctally aarch64-linux-gnu-gcc --coverage -static -I"$BUILD/include" "$DATA/labels/steps.c" -o steps
+    assert_status 137 into spool qemu-aarch64 ./steps @x b2 t3 @y b4 t5 timer @z a7 kill
+    assert_shares beta x=8 y=14
+    assert_shares alpha z=7 '*=100007'
+}
+
 test_a_log_that_outgrows_its_room_survives_a_kill() {
     local steps=() number
     for number in {1..600}; do

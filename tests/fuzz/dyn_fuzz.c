@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The input is a .dyn, and then its manifest. */
+/* The input is a .dyn, and then its manifest. A log of labels in it is replayed. */
 #include "tests/fuzz/fuzz.h"
 
 #include "base/checksum.h"
 #include "counts/dyn_counts.h"
 #include "format/segment.h"
+#include "profile/stretches.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHECKSUM_SIZE = 8, CHECKED_SIZE = DYN_HEADER_SIZE - CHECKSUM_SIZE };
@@ -48,6 +50,44 @@ static void use(const struct dyn *dyn, const struct dyn_counts *counts, struct s
     fuzz_use(&contents, scratch);
 }
 
+static bool begin_stretch(void *manifest, const char *label)
+{
+    (void)manifest;
+    return !label || strlen(label) % 2;
+}
+
+/* Visitors index their tallies with what they are told. */
+static void check_words(const struct manifest *manifest, size_t object, uint64_t end)
+{
+    if (object >= manifest->object_count ||
+        end > manifest->tables[object].shape.start[COUNTER_KINDS])
+        abort();
+}
+
+static void take_arcs(void *manifest, const struct function_stretch *function)
+{
+    check_words(manifest, function->object, (uint64_t)function->first_word + function->words);
+}
+
+static void take_word(void *manifest, size_t object, uint32_t word, int64_t count)
+{
+    (void)count;
+    check_words(manifest, object, (uint64_t)word + 1);
+}
+
+static void take_value(void *manifest, size_t object, struct tally_value value)
+{
+    check_words(manifest, object, (uint64_t)value.word + TOPN_WORDS);
+}
+
+static void replay_labels(const struct dyn *dyn, struct manifest *manifest, struct scratch *scratch)
+{
+    const struct stretch_visitor visitor = {manifest, begin_stretch, take_arcs, take_word,
+                                            take_value};
+    struct cursor log = cursor_over(dyn->labels);
+    stretches_replay(&log, dyn, manifest, &visitor, scratch);
+}
+
 void fuzz(struct span input, struct scratch *scratch)
 {
     const uint8_t *rest = memmem(input.bytes, input.size, MANIFEST_MAGIC, SEGMENT_MAGIC_SIZE);
@@ -63,8 +103,11 @@ void fuzz(struct span input, struct scratch *scratch)
     struct cursor cursor = cursor_over(file);
     struct dyn dyn;
     struct dyn_counts counts;
-    if (dyn_open(&cursor, &dyn, scratch) && has_small_extras(&dyn.finished) &&
-        has_small_extras(&dyn.live) &&
-        dyn_read_counts(&cursor, &dyn, rest ? &manifest : NULL, &counts, scratch))
-        use(&dyn, &counts, scratch);
+    if (!dyn_open(&cursor, &dyn, scratch) || !has_small_extras(&dyn.finished) ||
+        !has_small_extras(&dyn.live) ||
+        !dyn_read_counts(&cursor, &dyn, rest ? &manifest : NULL, &counts, scratch))
+        return;
+    use(&dyn, &counts, scratch);
+    if (rest && dyn.labels.size)
+        replay_labels(&dyn, &manifest, scratch);
 }

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 static volatile unsigned sink;
-static volatile int is_spinning;
+static volatile int is_spinning, ticks;
 static pthread_t spinner;
 
 void alpha(unsigned number)
@@ -44,6 +44,28 @@ static void *spin(void *unused)
     for (unsigned i = 0; is_spinning; i++)
         beta(i);
     return unused;
+}
+
+/* Wherever the signal finds the program, which may be inside arctally_label. */
+static void change_label(int signal_number)
+{
+    static const char *const names[] = {"tick", "tock"};
+    (void)signal_number;
+    arctally_label(names[ticks++ % 2]); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+    if (ticks < 200)
+        ualarm(500, 0); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+}
+
+static void run_under_timer(void)
+{
+    signal(SIGALRM, change_label);
+    ualarm(500, 0);
+    for (unsigned i = 0; ticks < 200 || i < 100; i++) {
+        arctally_label("main");
+        if (i < 100)
+            repeat(alpha, 1000);
+        repeat(beta, 1000);
+    }
 }
 
 static void on_two_threads(long times)
@@ -84,6 +106,8 @@ static void take_named_step(const char *step)
         is_spinning = 1, pthread_create(&spinner, NULL, spin, NULL);
     else if (!strcmp(step, "stop"))
         is_spinning = 0, pthread_join(spinner, NULL);
+    else if (!strcmp(step, "timer"))
+        run_under_timer();
     else if (!strcmp(step, "pause"))
         usleep(1000);
     else if (system(step) != 0) /* NOLINT(cert-env33-c): it is to start a program as others do. */
