@@ -236,8 +236,8 @@ static const char *take_coverage_value(struct options *options, int option, cons
         options->fail_under = value;
         return gate_parse(&options->gate, value)
                    ? NULL
-                   : "a percentage, or percentages of line, function, branch or condition, as in "
-                     "line=80,branch=60";
+                   : "a percentage such as 80 or 0.5%, or one each for line, function, branch or "
+                     "condition, as in line=80,branch=60";
     }
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/outline.h"
 
+#include "cli/names.h"
 #include "format/gcda.h"
 #include "profile/index.h"
 
@@ -97,4 +98,11 @@ uint32_t outline_functions_present(const struct outline *outline)
     for (uint32_t i = 0; i < outline->function_count; i++)
         count += !function_is_left_out(&outline->functions[i].head);
     return count;
+}
+
+bool outline_is_coroutine_body(const struct outline *outline,
+                               const struct outline_function *function)
+{
+    return function->notes.artificial &&
+           name_ends_with(outline->strings.text[function->notes.name], ".actor");
 }

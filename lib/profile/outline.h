@@ -45,6 +45,10 @@ struct outline outline_for_table(const struct outline *gcno, const struct table 
 void outline_add_absent(struct outline *outline, const struct outline *gcno,
                         struct scratch *scratch);
 
+/* GCC moves the body of a C++ coroutine into a function that it marks as artificial. */
+bool outline_is_coroutine_body(const struct outline *outline,
+                               const struct outline_function *function);
+
 /* How many functions have counters in this object, and not in another's copy. */
 uint32_t outline_functions_present(const struct outline *outline);
 

@@ -161,6 +161,24 @@ static void list_unmeasured(struct coverage *coverage, const struct changed_file
     names_sort(&coverage->unmeasured);
 }
 
+/* A patch whose names all lead nowhere would pass any gate. */
+static bool finds_its_sources(const struct coverage *coverage, const struct changed_files *files)
+{
+    const char *lost = NULL;
+    for (const struct changed_file *at = files->items; at < files->items + files->count; at++) {
+        if (!at->path || !at->count || !path_is_code(at->path))
+            continue;
+        if (is_measured(coverage, at->path) || access(at->path, F_OK) == 0)
+            return true;
+        lost = at->path;
+    }
+    if (lost)
+        diag_error("%s: neither this nor any other source that the patch changes exists; its names "
+                   "must lead from the top of the checkout, or from the current folder",
+                   lost);
+    return !lost;
+}
+
 bool coverage_narrow(struct coverage *coverage, const struct change_options *options,
                      const struct operands *operands)
 {
@@ -174,6 +192,9 @@ bool coverage_narrow(struct coverage *coverage, const struct change_options *opt
              !is_generated(file->new_name, coverage->root, operands)))
             add_entry(&files, file);
     }
+    is_done = is_done && finds_its_sources(coverage, &files);
+    if (options->patch && !changes.patch.file_count)
+        words_add(&coverage->notes, "the patch is empty");
     for (size_t i = 0; is_done && i < coverage->file_count; i++) {
         struct covered_file *file = &coverage->files[i];
         struct changed_file none = {0}, *change = find_changed(&files, file->path);

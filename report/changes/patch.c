@@ -63,12 +63,22 @@ static char *unquote(const char *text, const char **rest)
     return name;
 }
 
-/* A tab parts the name from a date. Null for a file that does not exist on that side. */
+/* A tab ends a name that has blanks, or that a date follows. Other blanks at the end are stray. */
+static size_t unquoted_size(const char *text)
+{
+    size_t size = strcspn(text, "\t");
+    if (!text[size])
+        while (size && text[size - 1] == ' ')
+            size--;
+    return size;
+}
+
+/* Null for a file that does not exist on that side. */
 static char *read_name(const char *text, bool has_prefix)
 {
     const char *rest;
     char *name =
-        *text == '"' ? unquote(text, &rest) : xasprintf("%.*s", (int)strcspn(text, "\t"), text);
+        *text == '"' ? unquote(text, &rest) : xasprintf("%.*s", (int)unquoted_size(text), text);
     if (strcmp(name, "/dev/null") == 0) {
         free(name);
         return NULL;
@@ -99,7 +109,7 @@ static struct patch_file *add_file(const struct parser *parser)
 /* Unquoted names may hold blanks, but both are equally long unless later lines give them again. */
 static void start_git_file(struct parser *parser, const char *names)
 {
-    size_t half = strlen(names) / 2;
+    size_t half = unquoted_size(names) / 2;
     const char *second = names + half + (names[half] == ' ');
     parser->has_prefixes = strncmp(names, second, half) != 0;
     parser->in_git_header = true;
@@ -229,6 +239,10 @@ bool patch_parse(struct patch *patch, struct span text, const char *name)
         diag_error(
             "%s: this is UTF-16, as PowerShell's `>` writes it; use `git diff --output=FILE`",
             name);
+        return false;
+    }
+    if (strchr(patch->text, '\r') && !strchr(patch->text, '\n')) {
+        diag_error("%s: its lines end in CR alone; convert them to LF", name);
         return false;
     }
     if (after(patch->text, "\xef\xbb\xbf"))

@@ -129,7 +129,8 @@ static void take_files(struct coverage *coverage, struct settlement *all)
         &coverage->notes, &changed,
         "changed after compilation, so the counts may not fit the lines; build and run again");
     note_names(&coverage->notes, &dropped,
-               "counts of an earlier version of the source are left out; build and run again");
+               "counts of an earlier version of the source are left out, so only the runs since "
+               "its last compilation show");
     note_names(&coverage->notes, &missing,
                "cannot be read, so no exclusion mark applies; if the sources have moved, give "
                "--remap=OLD=NEW");
@@ -140,19 +141,31 @@ static void take_files(struct coverage *coverage, struct settlement *all)
                "--branches=gcc");
 }
 
-static void note_idle_patterns(struct coverage *coverage, const struct words *includes)
+static bool matches_some_source(const struct coverage *coverage, const char *pattern)
+{
+    const struct sources *sources = &coverage->sources;
+    bool matches = false;
+    for (size_t i = 0; !matches && i < sources->count + sources->left_out.count; i++) {
+        const char *path = i < sources->count ? sources->files[i].path
+                                              : sources->left_out.items[i - sources->count];
+        char *name = path_name(coverage->root, path);
+        matches = path_matches(pattern, name, path);
+        free(name);
+    }
+    return matches;
+}
+
+static void note_idle_patterns(struct coverage *coverage, const struct words *patterns,
+                               const char *effect)
 {
     struct words idle = {0};
-    for (size_t i = 0; i < includes->count; i++) {
-        const struct covered_file *file = coverage->files, *end = file + coverage->file_count;
-        while (file < end && !path_matches(includes->items[i], file->name, file->path))
-            file++;
-        if (file == end)
-            words_add(&idle, includes->items[i]);
-    }
-    note_names(&coverage->notes, &idle,
-               "--include selects no source; it takes a shell pattern, such as 'src/*', for paths "
-               "from the root");
+    for (size_t i = 0; i < patterns->count; i++)
+        if (!matches_some_source(coverage, patterns->items[i]))
+            words_add(&idle, patterns->items[i]);
+    char *note = xasprintf(
+        "%s no source; it takes a shell pattern, such as 'src/*', for paths from the root", effect);
+    note_names(&coverage->notes, &idle, note);
+    free(note);
 }
 
 static struct object_search search_objects(struct coverage *coverage,
@@ -177,7 +190,8 @@ static void settle(struct coverage *coverage, const struct coverage_options *opt
     run_in_parallel(settle_files, &all, policy_threads(policy), 0);
     take_files(coverage, &all);
     free(all.files);
-    note_idle_patterns(coverage, &options->paths.includes);
+    note_idle_patterns(coverage, &options->paths.includes, "--include selects");
+    note_idle_patterns(coverage, &options->paths.excludes, "--exclude matches");
     coverage_score(coverage);
 }
 

@@ -86,6 +86,9 @@ void gather_arcs(const struct counting *counting, struct gathered *into, uint32_
 {
     const struct solved_graph *solved = &counting->solved;
     bool is_guess = counting->request->branches == BRANCHES_SOURCE;
+    /* Most tests in a coroutine's body are of its state, so a guess would be mostly wrong. */
+    if (counting->function->notes.artificial)
+        return;
     for (uint32_t i = 0, ordinal = 0; i < count; i++) {
         struct exits exits = exits_of(solved, blocks[i]);
         if (exits.real_count < 2 || (is_guess && exits.is_call))

@@ -19,11 +19,15 @@ static bool parse_item(struct gate *gate, char *item)
             measure++;
     }
     number = number ? number : item;
-    if (name_ends_with(number, "%"))
+    bool has_sign = name_ends_with(number, "%");
+    if (has_sign)
         *strrchr(number, '%') = '\0';
     struct ratio percent;
     if (measure == MEASURES || !number_parse_ratio(number, &percent) ||
         percent.numerator > (__int128)PERCENT * percent.denominator)
+        return false;
+    /* 0.8 is far likelier to mean 80% than what it says, and would let anything pass. */
+    if (!has_sign && percent.numerator && percent.numerator < percent.denominator)
         return false;
     gate->percents[measure] = percent;
     return true;

@@ -6,14 +6,20 @@
  * - A line on which some block ends gets its visits (line_visits.h). Any other line gets the sum of
  *   the blocks that pass through it.
  * - That choice is made once for all the object's functions, except that functions which start on
- *   the same line, as instantiations do, each make it alone for the lines of their own bodies. */
+ *   the same line, as instantiations do, each make it alone for the lines of their own bodies.
+ *
+ * A coroutine's body then adds the lines to which those rules give no count. */
 #include "report/coverage/object_counts.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "profile/index.h"
 #include "report/coverage/function_branches.h"
 
 #include <stdlib.h>
+
+/* An owner of lines that stands for the bodies of all coroutines. */
+#define COROUTINES (NONE - 1)
 
 /* What the functions that share a line have given it so far. */
 struct line_sum {
@@ -120,7 +126,8 @@ static struct endings pass_lines(struct object_work *work, const struct counting
         if (into && at->line) {
             bool is_own = into == work->by_file[notes->file] && at->line >= notes->line &&
                           at->line <= notes->end_line;
-            struct line_sum *sum = sum_of(work, into, at->line, is_own ? owner : NONE);
+            struct line_sum *sum =
+                sum_of(work, into, at->line, is_own || owner == COROUTINES ? owner : NONE);
             sum->passes = count_add(sum->passes, counting->solved.flow.blocks[at->block]);
             highest = !highest || sum->line > highest->line ? sum : highest;
         }
@@ -176,14 +183,14 @@ static void count_function(struct object_work *work, const struct outline_functi
     struct covered_function item = {notes->line, notes->end_line,
                                     work->request->outline->strings.text[notes->name],
                                     calls < 0 ? 0 : calls};
-    if (into)
+    if (into && owner != COROUTINES)
         writer_bytes(&into->functions, &item, sizeof item);
     count_lines(work, &counting, owner);
 }
 
-/* A function that gcov would show. */
+/* A function that is counted. */
 struct shown {
-    uint64_t start; /* Its source and first line. */
+    uint64_t start; /* Its source and first line, or 0 for a coroutine's body. */
     const struct outline_function *function;
     bool is_wanted;
 };
@@ -211,11 +218,13 @@ static struct shown *list_functions(struct object_work *work, uint32_t *count, s
     struct shown *list = SCRATCH_ARRAY(work->scratch, struct shown, outline->function_count);
     for (uint32_t i = 0; i < outline->function_count; i++) {
         const struct outline_function *function = &outline->functions[i];
-        if (!function->has_graph || !function->has_notes || function->notes.artificial)
+        if (!request_counts(work->request, function))
             continue;
         const struct gathered *into = file_of(work, function->notes.file);
         struct shown shown = {(uint64_t)(into ? into->source : NONE) << 32 | function->notes.line,
                               function, is_wanted(work, function)};
+        if (function->notes.artificial)
+            shown.start = 0;
         if (into || shown.is_wanted)
             list[(*count)++] = shown;
         *line_count += shown.is_wanted ? function->notes.line_count : 0;
@@ -224,13 +233,32 @@ static struct shown *list_functions(struct object_work *work, uint32_t *count, s
     return list;
 }
 
-static struct object_counts finish(struct object_work *work)
+static uint64_t place_of(const struct line_sum *sum)
 {
-    for (const struct line_sum *sum = work->sums; sum < work->sums + work->sum_count; sum++) {
+    return checksum_number(sum->into->source, sum->line);
+}
+
+/* The coroutines' sums come first, if there are any. */
+static void gather_lines(const struct object_work *work)
+{
+    bool has_coroutines = work->sum_count && work->sums->owner == COROUTINES;
+    struct index listed = {0};
+    for (size_t i = work->sum_count; i-- > 0;) {
+        const struct line_sum *sum = &work->sums[i];
+        if (sum->owner == COROUTINES && index_has(&listed, place_of(sum)))
+            continue;
+        if (has_coroutines)
+            index_add(&listed, place_of(sum), 0);
         int64_t count = sum->has_visits ? sum->visits : sum->passes;
         struct covered_line line = {sum->line, count < 0 ? 0 : count};
         writer_bytes(&sum->into->lines, &line, sizeof line);
     }
+    index_free(&listed);
+}
+
+static struct object_counts finish(struct object_work *work)
+{
+    gather_lines(work);
     struct object_counts result = {
         SCRATCH_ARRAY(work->scratch, struct object_source, work->source_count), 0};
     for (size_t i = 0; i < work->source_count; i++) {
@@ -274,8 +302,9 @@ struct object_counts object_counts_of(const struct object_request *request, stru
     for (uint32_t i = 0; i < count; i++) {
         bool shares_start = (i > 0 && list[i - 1].start == list[i].start) ||
                             (i + 1 < count && list[i + 1].start == list[i].start);
+        uint32_t owner = list[i].function->notes.artificial ? COROUTINES : shares_start ? i : NONE;
         if (list[i].is_wanted)
-            count_function(&work, list[i].function, shares_start ? i : NONE, passing);
+            count_function(&work, list[i].function, owner, passing);
         scratch_rewind(passing, mark);
     }
     index_free(&work.sources_by_number);

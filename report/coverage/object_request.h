@@ -25,4 +25,14 @@ struct object_request {
     void *context;
 };
 
+/* gcov shows no artificial function, and so no line of a coroutine's body. We add those, except
+ * where its figures are asked for. */
+static inline bool request_counts(const struct object_request *request,
+                                  const struct outline_function *function)
+{
+    return function->has_graph && function->has_notes &&
+           (!function->notes.artificial || (request->branches == BRANCHES_SOURCE &&
+                                            outline_is_coroutine_body(request->outline, function)));
+}
+
 #endif

@@ -105,7 +105,7 @@ uint32_t sources_find(struct sources *sources, const struct compiled_object *obj
         if (may_be_shown(sources->paths, path))
             at.item = find_or_add(sources, path);
         else
-            free(path);
+            *APPEND(sources->left_out.items, sources->left_out.count) = path;
         index_add(&sources->by_spelling, spelling, at.item);
     }
     pthread_mutex_unlock(&sources->lock);
@@ -234,6 +234,7 @@ void sources_free(struct sources *sources)
         free(file->path);
     }
     free(sources->files);
+    words_free(&sources->left_out);
     index_free(&sources->by_path);
     index_free(&sources->by_spelling);
     scratch_release(&sources->symbols);

@@ -37,6 +37,7 @@ struct sources {
     pthread_mutex_t lock;
     struct source_file *files;
     size_t count;
+    struct words left_out; /* The paths of those that cannot be shown. */
     struct index by_path, by_spelling;
     struct scratch symbols;
     bool was_remapped;

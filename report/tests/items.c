@@ -117,7 +117,7 @@ static void link_function(struct finder *finder, const struct outline_function *
 {
     const struct notes *notes = &function->notes;
     const struct gathered *into = finder->by_file[notes->file];
-    if (into) {
+    if (into && !notes->artificial) {
         uint64_t symbol = index_hash_text(finder->object->outline.strings.text[notes->name]);
         add_link(&finder->blocks, GRAPH_ENTRY,
                  item_for(finder, (struct item){into->source, notes->line, MEASURE_FUNCTIONS},
@@ -134,7 +134,8 @@ static void add_paths(struct finder *finder, const struct reached_function *func
     struct reach *reach = finder->reach;
     const struct outline_function *outline = function->outline;
     finder->blocks.size = finder->arcs.size = 0;
-    if (outline->has_graph && outline->has_notes && !outline->notes.artificial)
+    const struct object_request request = {&finder->object->outline, .branches = finder->branches};
+    if (request_counts(&request, outline))
         link_function(finder, outline);
     const struct link *blocks = (const void *)finder->blocks.bytes;
     const struct link *arcs = (const void *)finder->arcs.bytes;

@@ -62,7 +62,11 @@ static uint32_t find_line(const struct reach *reach, uint32_t source, uint32_t l
 
 bool lookup_line(const struct reach *reach, const char *place, bool *has_run, struct words *notes)
 {
-    const char *colon = strrchr(place, ':');
+    const char *colon = strrchr(place, ':'),
+               *earlier = memrchr(place, ':', (size_t)(colon - place));
+    /* A compiler's messages give a column too. */
+    if (earlier && earlier + 1 + strspn(earlier + 1, "0123456789") == colon)
+        colon = earlier;
     char *file = xasprintf("%.*s", (int)(colon - place), place);
     uint32_t source = find_source(reach, file);
     free(file);

@@ -88,6 +88,21 @@ test_optimised_code_has_no_branch_that_was_not_written() {
     assert_between 5 20 "$(wc -l <found)" 'lines with branches'
 }
 
+# gcov lists only the first and the last line of a coroutine.
+test_the_body_of_a_coroutine_is_counted() {
+    local compiler
+    cp "$DATA/coverage/generator.cc" .
+    for compiler in 'arctally g++' g++; do
+        rm -f ./*.gcda
+        $compiler --coverage -std=c++20 generator.cc -o app
+        ./app
+        assert_answer '36:4 37:3 38:0' \
+            '.files[].lines[] | select(.line >= 36 and .line <= 38) | "\(.line):\(.count)"' coverage
+        assert_answer '' '.files[].functions[].symbol | select(test("actor"))' coverage
+        against_gcov .
+    done
+}
+
 test_stock_objects_say_that_their_branches_are_a_guess() {
     write_project
     COMPILER=gcc build_project

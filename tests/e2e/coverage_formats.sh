@@ -50,6 +50,8 @@ test_include_and_exclude() {
     assert_answer byteswap.h '.files[].file | sub(".*/"; "")' coverage --include='/usr/include/*'
     assert_status 1 arctally-report coverage --include='source/*'
     assert_contains stderr 'source/*: --include selects no source'
+    assert_status 0 arctally-report coverage --root=. --exclude='.*sign.*' --exclude=src/main.c
+    assert_contains stderr ': .*sign.*: --exclude matches no source'
 }
 
 write_marked() { # PREFIX

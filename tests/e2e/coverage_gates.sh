@@ -20,12 +20,13 @@ test_fail_under_compares_exactly() {
     start_checkout
     build_and_run
     assert_status 0 arctally-report coverage --fail-under=line=55.5,branch=50,function=66%
+    assert_status 0 arctally-report coverage --fail-under=line=0,branch=0.5%
     assert_status 1 arctally-report coverage --fail-under=55.56 --format=lcov -o app.info
     assert_contains stderr '5 of 9 lines are covered, or 55.55%'
     assert_contains app.info SF:src/sign.c
     assert_status 1 arctally-report coverage --fail-under='line=1, branch=51'
     assert_contains stderr '1 of 2 branches'
-    for list in line=101 line= blocks=1 -1 '' line=8O; do
+    for list in line=101 line= blocks=1 -1 '' line=8O 0.8 branch=.6; do
         assert_status 2 arctally-report coverage --fail-under="$list"
     done
 }
@@ -97,6 +98,8 @@ test_patches_from_git() {
     assert_changed "$CHANGED" --patch=windows.patch
     git diff start | sed 's/^ $//' | head -c -1 >mailed.patch
     assert_changed "$CHANGED" --patch=mailed.patch
+    git diff start | sed 's/$/  /' >pasted.patch
+    assert_changed "$CHANGED" --patch=pasted.patch
 }
 
 test_a_series_of_commits() {
@@ -142,6 +145,10 @@ test_bad_patches_are_refused() {
     git diff -R | refuses_patch 'src/sign.c:5: the patch has another line here'
     git diff --color | refuses_patch 'no unified diff'
     git diff | iconv -t UTF-16 | refuses_patch UTF-16
+    git diff | tr '\n' '\r' | refuses_patch 'CR alone'
+    git diff --relative=src | refuses_patch 'nor any other source that the patch changes exists'
+    assert_status 0 arctally-report coverage --patch=- </dev/null
+    assert_contains stderr 'the patch is empty'
     git diff --stat | refuses_patch 'no unified diff'
     assert_status 1 arctally-report coverage --patch=absent
     assert_contains stderr 'absent: cannot read'

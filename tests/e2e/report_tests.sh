@@ -117,10 +117,23 @@ test_each_test_covers_what_coverage_gives_its_label() {
         tests --include=src/calc.cc --function=sign spool
 }
 
+test_the_body_of_a_coroutine() {
+    cp "$DATA/coverage/generator.cc" .
+    arctally g++ --coverage -std=c++20 generator.cc -o app
+    into spool ARCTALLY_LABEL=three ./app
+    assert_tests three --line=generator.cc:37 spool
+    assert_tests '' --line=generator.cc:38 spool
+    sed 's/i > 9/i > 1/' generator.cc >edited
+    assert_status 1 diff -u generator.cc edited
+    mv stdout change.patch
+    assert_tests three --patch=change.patch spool
+}
+
 test_line_and_function() {
     record
     assert_tests 'plus zero' --line=src/calc.cc:9 spool
     assert_tests 'minus plus zero' --line=calc.cc:6 spool
+    assert_tests 'plus zero' --line=calc.cc:9:16 spool
     assert_tests '' --line=calc.cc:19 spool
     assert_tests 'cached_1 cached_2' --function=cached spool
     assert_tests scale --function='twice(int)' spool

@@ -151,7 +151,8 @@ struct task {
 static task wait_once(int &sum)
 {
     co_await std::suspend_never{};
-    sum++;
+    if (sum != 123456) // 1/2
+        sum++;
 }
 
 int main(int argc, char **)
