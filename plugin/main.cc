@@ -4,7 +4,7 @@
 #include "plugin/emit.h"
 #include "plugin/notes_file.h"
 #include "plugin/passes.h"
-#include "plugin/use/request.h"
+#include "plugin/use/command_line.h"
 #include "plugin/use/use.h"
 
 #include <plugin-version.h>

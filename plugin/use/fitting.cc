@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/use/fitting.h"
 
+#include "plugin/use/callees.h"
 #include "plugin/use/renames.h"
 
 #include <algorithm>
@@ -12,6 +13,9 @@ namespace {
 /* How alike a function must be to one that is surely its former self, and to one that may only
  * happen to have its name. Below that, GCC's estimates are the better guess. */
 const double least_similarity_of_self = 0.25, least_similarity_of_namesake = 0.55;
+
+/* A function with less of its counts, in percent, may have lost its code to another. */
+const uint32_t least_surviving_share = 50;
 
 /* Of the forms of one function, only so many of the hottest are matched. */
 const size_t most_forms = 8;
@@ -25,26 +29,9 @@ count_scale scale_of(gcda_summary summary)
     const int64_t largest = std::min<int64_t>(std::max<int64_t>(summary.sum_max, 1), UINT32_MAX);
     count_scale scale;
     scale.least = (runs + unlikely_fraction - 1) / unlikely_fraction;
+    /* GCC's own threshold, with room for a loop's branches to pass it too. */
     scale.hot = std::max(4 * (largest / hot_fraction), 100 * runs);
     return scale;
-}
-
-bool has_loop(const current_function &function)
-{
-    return std::any_of(function.estimates.begin(), function.estimates.end(),
-                       [](const block_estimate &block) { return block.loop_depth > 0; });
-}
-
-bool never_ran(const function_fit &fit)
-{
-    return fit.has_counts() && std::all_of(fit.carried.counts.begin(), fit.carried.counts.end(),
-                                           [](int64_t count) { return count == 0; });
-}
-
-bool has_unseen_callers(const current_function &function)
-{
-    return function.is_address_taken ||
-           (function.flags & PORTABLE_PUBLIC && !(function.flags & PORTABLE_SHARED));
 }
 
 template <typename predicate> form_list forms_where(const form_list &forms, predicate is_wanted)
@@ -87,16 +74,15 @@ public:
 
     unit_fit run()
     {
-        std::vector<uint32_t> nameless;
+        std::vector<uint32_t> unfitted;
         for (uint32_t i = 0; i < functions.size(); i++)
             if (!fit_by_name(i))
-                nameless.push_back(i);
-        fit_renamed(nameless);
-        for (const uint32_t i : nameless)
+                unfitted.push_back(i);
+        fit_renamed(unfitted);
+        for (const uint32_t i : unfitted)
             if (!result.functions[i].has_counts())
                 fit_by_contents(i);
-        wake_callees();
-        keep_new_loops_apart();
+        fit_callees(functions, result.functions, scale, memory);
         if (!result.summary.runs)
             result.summary = borrowed_summary();
         return std::move(result);
@@ -116,11 +102,9 @@ private:
             transfer more = transfer_counts(function, profiled, scale, memory);
             const bool ran = profiled.flags & PORTABLE_RAN;
             const double least = fit.is_exact() ? least_similarity_of_namesake : least_similarity;
-            /* A function that never ran is still cold after an edit, unless code that this unit
-             * cannot see may have begun to call it. */
-            const bool stays_cold =
-                !ran && least <= least_similarity_of_self && !has_unseen_callers(function);
-            if (more.counts.empty() || (more.similarity < least && !stays_cold))
+            /* Of a function that never ran there is nothing to compare, so its name must do. */
+            const bool is_same_by_name = !ran && least <= least_similarity_of_self;
+            if (more.counts.empty() || (more.similarity < least && !is_same_by_name))
                 continue;
             if (ran)
                 fit.uses.push_back({form.part, form.number, more.share});
@@ -130,13 +114,14 @@ private:
                 add_transfer(fit.carried, more, memory);
             } else {
                 fit.carried = std::move(more);
-                fit.portable_id = portable_id(&profiled);
+                fit.donor = form;
+                if (function.name == profiled.name || !names.count(profiled.name))
+                    fit.portable_id = portable_id(&profiled);
             }
         }
         return fit.has_counts();
     }
 
-    /* True if the name is known to be this function's, even if its counts no longer fit. */
     bool fit_by_name(uint32_t number)
     {
         const current_function &function = functions[number];
@@ -150,9 +135,9 @@ private:
             forms = found->second;
         if (forms.empty())
             return fit_moved(number);
-        if (!take(number, forms, least_similarity_of_self))
-            result.functions[number].portable_id = portable_id(forms[0].function);
-        return true;
+        /* Indirect calls still reach it, even if its counts no longer fit. */
+        result.functions[number].portable_id = portable_id(forms[0].function);
+        return take(number, forms, least_similarity_of_self);
     }
 
     bool fit_moved(uint32_t number)
@@ -180,12 +165,12 @@ private:
         return false;
     }
 
-    /* Notes, for each function with no name in the profile, whom its callers used to call. */
-    std::vector<newcomer> describe_newcomers(const std::vector<uint32_t> &nameless) const
+    /* Notes, for each function without counts, whom its callers used to call. */
+    std::vector<newcomer> describe_newcomers(const std::vector<uint32_t> &unfitted) const
     {
         std::vector<newcomer> newcomers;
         std::map<uint32_t, size_t> places;
-        for (const uint32_t number : nameless) {
+        for (const uint32_t number : unfitted) {
             places[number] = newcomers.size();
             newcomers.push_back({&functions[number], {}});
         }
@@ -199,17 +184,23 @@ private:
         return newcomers;
     }
 
-    void fit_renamed(const std::vector<uint32_t> &nameless)
+    /* A function's code has also vanished if its name is now that of a wrapper, or of other code.
+     */
+    void fit_renamed(const std::vector<uint32_t> &unfitted)
     {
+        std::set<std::string> surviving;
+        for (size_t i = 0; i < functions.size(); i++)
+            if (result.functions[i].carried.share >= least_surviving_share)
+                surviving.insert(functions[i].name);
         std::vector<const portable_function *> vanished;
         for (const auto &named : own.functions)
             for (const profiled_form &form : named.second)
-                if (!names.count(named.first))
+                if (!surviving.count(named.first))
                     vanished.push_back(form.function);
-        const std::vector<int> chosen = find_renames(describe_newcomers(nameless), vanished);
-        for (size_t i = 0; i < nameless.size(); i++)
+        const std::vector<int> chosen = find_renames(describe_newcomers(unfitted), vanished);
+        for (size_t i = 0; i < unfitted.size(); i++)
             if (chosen[i] >= 0)
-                take(nameless[i], own.functions[vanished[chosen[i]]->name],
+                take(unfitted[i], own.functions[vanished[chosen[i]]->name],
                      least_similarity_of_self);
     }
 
@@ -227,70 +218,6 @@ private:
                         [&](const portable_function &form) { return !names.count(form.name); }));
         twins.resize(std::min<size_t>(twins.size(), 1));
         take(number, twins, 1);
-    }
-
-    /* The count of each of the function's calls. One with no counts is taken to make each once. */
-    std::vector<int64_t> call_counts(uint32_t number) const
-    {
-        const current_function &function = functions[number];
-        const function_fit &fit = result.functions[number];
-        std::vector<int64_t> counts(function.calls.size(), 1);
-        if (fit.has_counts() && !counts.empty()) {
-            const std::vector<int64_t> blocks =
-                block_counts(function.shape(), fit.carried.counts.data());
-            for (size_t i = 0; i < counts.size(); i++)
-                counts[i] = blocks[function.calls[i].block];
-        }
-        return counts;
-    }
-
-    /* A function that never ran is no longer cold once new or changed code calls it. */
-    void wake_callees()
-    {
-        std::vector<uint32_t> callers;
-        std::vector<bool> listed(functions.size());
-        for (uint32_t i = 0; i < functions.size(); i++) {
-            const function_fit &fit = result.functions[i];
-            listed[i] = fit.has_counts() ? !never_ran(fit) : has_unseen_callers(functions[i]);
-            if (listed[i])
-                callers.push_back(i);
-        }
-        while (!callers.empty()) {
-            const uint32_t caller = callers.back();
-            callers.pop_back();
-            const std::vector<int64_t> counts = call_counts(caller);
-            for (size_t i = 0; i < counts.size(); i++) {
-                const uint32_t callee = functions[caller].calls[i].callee;
-                function_fit &fit = result.functions[callee];
-                if (counts[i] <= 0 || listed[callee] ||
-                    (fit.has_counts() && result.functions[caller].is_exact()))
-                    continue;
-                fit.carried = {};
-                listed[callee] = true;
-                callers.push_back(callee);
-            }
-        }
-    }
-
-    /* GCC scales the guesses of an inlined function by the count of the call, so the loops of a new
-     * function that is called a few times would be optimised for size. */
-    void keep_new_loops_apart()
-    {
-        std::vector<int64_t> hottest_call(functions.size());
-        for (uint32_t caller = 0; caller < functions.size(); caller++) {
-            const function_fit &fit = result.functions[caller];
-            if (!fit.has_counts() || fit.is_exact())
-                continue;
-            const std::vector<int64_t> counts = call_counts(caller);
-            for (size_t i = 0; i < counts.size(); i++) {
-                const uint32_t callee = functions[caller].calls[i].callee;
-                hottest_call[callee] = std::max(hottest_call[callee], counts[i]);
-            }
-        }
-        for (uint32_t i = 0; i < functions.size(); i++)
-            result.functions[i].must_stay_apart =
-                !result.functions[i].has_counts() && hottest_call[i] > 0 &&
-                hottest_call[i] < scale.hot && has_loop(functions[i]);
     }
 
     /* For a new unit: that of the unit that its functions came from. */

@@ -43,17 +43,18 @@ std::vector<uint32_t> forward_order(const current_function &function)
 class wish_maker {
 public:
     wish_maker(const current_function &current, const pairing &paired,
-               const portable_function &profiled, count_scale counts_mean)
+               const portable_function &profiled, count_scale profile_scale)
         : function(current), pairs(paired), old_arcs(profiled.counts),
-          old_blocks(block_counts(profiled.graph, profiled.counts)), scale(counts_mean),
+          old_blocks(block_counts(profiled.graph, profiled.counts)), scale(profile_scale),
           inflows(current.signatures.size()), way_taken(profiled.graph.arc_count)
     {
         for (const graph_arc &arc : function.arcs)
             wishes.push_back({arc.from, arc.to, 0, arc.fake ? trust::escape : trust::estimated});
     }
 
-    std::vector<wanted_arc> run()
+    std::vector<wanted_arc> run(int64_t calls)
     {
+        inflows[GRAPH_ENTRY].count = inflows[GRAPH_ENTRY].unreversed = double(calls);
         enter_by_fake_arcs();
         for (const uint32_t block : forward_order(function))
             visit(block);
@@ -100,7 +101,8 @@ private:
             function.estimates[wishes[arc].from].frequency * function.probabilities[arc];
     }
 
-    /* The target of a computed goto is entered by a fake arc. A new one gets the others' mean. */
+    /* The target of a computed goto is entered by a fake arc. A new one gets the others' mean, or
+     * GCC's guess if all are new. */
     void enter_by_fake_arcs()
     {
         std::vector<uint32_t> new_arcs;
@@ -120,8 +122,12 @@ private:
             sum += count;
             known++;
         }
-        for (const uint32_t arc : new_arcs)
-            wish(arc, known ? sum / known : 0, known ? sum / known : 0, trust::estimated);
+        for (const uint32_t arc : new_arcs) {
+            const double count =
+                known ? sum / known
+                      : inflows[GRAPH_ENTRY].count * function.estimates[wishes[arc].to].frequency;
+            wish(arc, count, count, trust::estimated);
+        }
     }
 
     /* A new loop is made hot, as GCC takes every loop to be when it has no profile. */
@@ -129,7 +135,7 @@ private:
     {
         const inflow &in = inflows[block];
         const block_estimate &guess = function.estimates[block];
-        if (guess.loop_header != block || in.count <= 0)
+        if (block == GRAPH_ENTRY || guess.loop_header != block || in.count <= 0)
             return in.count;
         const double turns = in.frequency > 0 ? std::max(guess.frequency / in.frequency, 1.0) : 1;
         return std::max(in.count * turns, double(scale.hot));
@@ -140,6 +146,7 @@ private:
         const linked_graph::block &block = pairs.now.blocks[number];
         inflow &in = inflows[number];
         in.is_closed = true;
+        /* Behind a reversed test, a block that never ran has no counts to scale. */
         const bool has_woken = in.count > 0 && in.unreversed <= 0;
         const bool is_known = block.partner != unpaired && !has_woken;
         outflow out = {number, 0, in.unreversed > 0 ? in.count / in.unreversed : 1, block.ways};
@@ -293,9 +300,10 @@ private:
 } // namespace
 
 std::vector<int64_t> infer_counts(const current_function &function, const pairing &pairs,
-                                  const portable_function &profiled, count_scale scale)
+                                  const portable_function &profiled, count_scale scale,
+                                  int64_t calls)
 {
-    std::vector<wanted_arc> wishes = wish_maker(function, pairs, profiled, scale).run();
+    std::vector<wanted_arc> wishes = wish_maker(function, pairs, profiled, scale).run(calls);
     if (!circulate(wishes, uint32_t(function.signatures.size()), scale.least,
                    steps_for_each_arc * wishes.size()))
         return {};

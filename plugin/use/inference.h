@@ -16,9 +16,11 @@ struct count_scale {
     int64_t hot = 1;   /* With as much, it is optimised for speed. */
 };
 
-/* The counts balance, and none is negative. Empty if that would have taken too long. */
+/* The counts balance, and none is negative. Empty if that would have taken too long. `calls`
+ * is read only if the entries are not paired. */
 std::vector<int64_t> infer_counts(const current_function &function, const pairing &pairs,
-                                  const portable_function &profiled, count_scale scale);
+                                  const portable_function &profiled, count_scale scale,
+                                  int64_t calls);
 
 } // namespace arctally
 

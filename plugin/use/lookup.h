@@ -10,7 +10,8 @@
 
 namespace arctally {
 
-/* A function of the profile, and its place in the file. */
+/* A function of the profile, and its place in the file. One name may have several forms: from
+ * several releases, or from one source under other macros. */
 struct profiled_form {
     const portable_function *function;
     uint32_t part, number;

@@ -83,26 +83,31 @@ class block_pairer {
 public:
     explicit block_pairer(pairing &result) : pairs(result), then(result.then), now(result.now) {}
 
-    void run()
+    /* An extract is a function that may be made of some of the old blocks. */
+    void run(bool is_extract)
     {
-        join(GRAPH_ENTRY, GRAPH_ENTRY);
+        if (!is_extract)
+            join(GRAPH_ENTRY, GRAPH_ENTRY);
         join(GRAPH_EXIT, GRAPH_EXIT);
+        const size_t ends = joined.size();
         const std::vector<uint32_t> all_then = filled_blocks(then), all_now = filled_blocks(now);
         for (const likeness level : {likeness::neighbourhood, likeness::strict, likeness::loose}) {
             const likeness nearby = std::max(level, likeness::strict);
             if (level == likeness::loose)
                 spread(nearby);
-            join_unique(all_then, all_now, level);
+            /* Among the many blocks of a larger function, a loose hash is often met by chance. */
+            if (!is_extract || level != likeness::loose)
+                join_unique(all_then, all_now, level);
             spread(nearby);
             if (level != likeness::neighbourhood) {
                 align(level);
                 spread(nearby);
             }
         }
-        const size_t by_contents = joined.size() - 2;
+        const size_t by_contents = joined.size() - ends;
         spread(likeness::place);
-        const size_t size = all_then.size() + all_now.size();
-        pairs.similarity = size ? double(by_contents + joined.size() - 2) / double(size) : 1;
+        const size_t size = (is_extract ? all_now : all_then).size() + all_now.size();
+        pairs.similarity = size ? double(by_contents + joined.size() - ends) / double(size) : 1;
     }
 
 private:
@@ -309,7 +314,14 @@ size_t pairing::way_then(uint32_t block_now, size_t way_now) const
 pairing pair_blocks(linked_graph then, linked_graph now)
 {
     pairing result = {std::move(then), std::move(now), 0};
-    block_pairer(result).run();
+    block_pairer(result).run(false);
+    return result;
+}
+
+pairing pair_extracted_blocks(linked_graph then, linked_graph now)
+{
+    pairing result = {std::move(then), std::move(now), 0};
+    block_pairer(result).run(true);
     return result;
 }
 

@@ -7,11 +7,13 @@
 #ifndef ARCTALLY_PLUGIN_USE_PAIRING_H
 #define ARCTALLY_PLUGIN_USE_PAIRING_H
 
-#include "plugin/use/current.h"
+#include "plugin/use/current_function.h"
 
 namespace arctally {
 
 const uint32_t unpaired = UINT32_MAX;
+/* The partner of an old block that was found again in another function. */
+const uint32_t paired_elsewhere = UINT32_MAX - 1;
 
 /* One form of a function. Empty blocks come and go with the layout of the source, so they are never
  * paired, and a way out of a block leads past them. */
@@ -50,6 +52,10 @@ struct pairing {
 };
 
 pairing pair_blocks(linked_graph then, linked_graph now);
+
+/* For a function that may be made of some of the blocks of `then`. The entries are not paired, and
+ * the similarity is the share of `now` that was found. */
+pairing pair_extracted_blocks(linked_graph then, linked_graph now);
 
 } // namespace arctally
 

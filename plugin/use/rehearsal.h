@@ -7,7 +7,7 @@
 #define ARCTALLY_PLUGIN_USE_REHEARSAL_H
 
 #include "plugin/gcc.h"
-#include "plugin/use/current.h"
+#include "plugin/use/current_function.h"
 
 namespace arctally {
 

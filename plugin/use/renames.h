@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Pairs the functions that a profile has no name for with those of their unit that have vanished.
- */
+/* Finds renamed functions: pairs those that have no counts with those that their unit has lost. */
 #ifndef ARCTALLY_PLUGIN_USE_RENAMES_H
 #define ARCTALLY_PLUGIN_USE_RENAMES_H
 
-#include "plugin/use/current.h"
+#include "plugin/use/current_function.h"
 
 #include <set>
 

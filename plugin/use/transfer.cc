@@ -95,7 +95,7 @@ void carry_sites(const current_function &function, const portable_function &prof
                  const pairing *pairs, transfer &result, scratch &memory)
 {
     result.sites = function.sites;
-    if (function.sites.empty())
+    if (function.sites.empty() || result.counts.empty())
         return;
     auto old_groups = group_sites(profiled.sites, profiled.site_count, [&](uint32_t block) {
         return pairs ? pairs->then.blocks[block].partner : 0;
@@ -136,13 +136,21 @@ pairing pair_in_place(const linked_graph &form)
     return pairs;
 }
 
-transfer transfer_by_matching(const current_function &function, portable_function profiled,
-                              bool is_same, count_scale scale, scratch &memory)
+bool is_too_large(const current_function &function, const portable_function &profiled)
 {
-    transfer result;
-    if (std::max<size_t>(function.signatures.size(), profiled.graph.block_count) >
-        matching_block_limit)
-        return result;
+    return std::max<size_t>(function.signatures.size(), profiled.graph.block_count) >
+           matching_block_limit;
+}
+
+linked_graph comparable_graph(const current_function &function, const portable_function &profiled)
+{
+    return {function.shape(), comparable_signatures(function, profiled).data()};
+}
+
+/* `calls` is as for infer_counts. The sites are left to the caller. */
+transfer transfer_paired(const current_function &function, portable_function profiled,
+                         const pairing &pairs, int64_t calls, count_scale scale)
+{
     std::vector<int64_t> counts(profiled.counts, profiled.counts + profiled.graph.arc_count);
     const int64_t largest = counts.empty() ? 0 : *std::max_element(counts.begin(), counts.end());
     for (int64_t &count : counts)
@@ -150,20 +158,33 @@ transfer transfer_by_matching(const current_function &function, portable_functio
             count = count / (largest / largest_matched_count + 1) + 1;
     profiled.counts = counts.data();
 
-    linked_graph then(profiled.graph, profiled.signatures);
-    const pairing pairs =
-        is_same ? pair_in_place(then)
-                : pair_blocks(std::move(then),
-                              {function.shape(), comparable_signatures(function, profiled).data()});
-    result.counts = infer_counts(function, pairs, profiled, scale);
+    transfer result;
+    result.counts = infer_counts(function, pairs, profiled, scale, calls);
     if (result.counts.empty())
         return result;
-    carry_sites(function, profiled, is_same ? nullptr : &pairs, result, memory);
-    result.share = is_same ? uint32_t(FIT_EXACT) : paired_share(profiled, pairs.then);
+    result.share = paired_share(profiled, pairs.then);
     result.similarity = pairs.similarity;
     for (const linked_graph::block &block : pairs.now.blocks)
         result.old_signatures.push_back(
             block.partner == unpaired ? 0 : profiled.signatures[block.partner]);
+    for (const linked_graph::block &block : pairs.then.blocks)
+        result.was_found.push_back(block.partner != unpaired);
+    return result;
+}
+
+transfer transfer_by_matching(const current_function &function, const portable_function &profiled,
+                              bool is_same, count_scale scale, scratch &memory)
+{
+    if (is_too_large(function, profiled))
+        return {};
+    linked_graph then(profiled.graph, profiled.signatures);
+    const pairing pairs = is_same
+                              ? pair_in_place(then)
+                              : pair_blocks(std::move(then), comparable_graph(function, profiled));
+    transfer result = transfer_paired(function, profiled, pairs, 0, scale);
+    carry_sites(function, profiled, is_same ? nullptr : &pairs, result, memory);
+    if (is_same && !result.counts.empty())
+        result.share = FIT_EXACT;
     return result;
 }
 
@@ -192,6 +213,35 @@ transfer transfer_counts(const current_function &function, const portable_functi
     carry_sites(function, profiled, nullptr, result, memory);
     result.share = is_same ? FIT_EXACT : FIT_WHOLE;
     result.similarity = is_same;
+    return result;
+}
+
+transfer transfer_extracted(const current_function &function, int64_t calls,
+                            const portable_function &profiled, const transfer &of_caller,
+                            count_scale scale, scratch &memory)
+{
+    if (of_caller.was_found.empty() || is_too_large(function, profiled))
+        return {};
+    linked_graph then(profiled.graph, profiled.signatures);
+    for (size_t block = GRAPH_EXIT + 1; block < then.blocks.size(); block++)
+        if (of_caller.was_found[block])
+            then.blocks[block].partner = paired_elsewhere;
+    const pairing pairs =
+        pair_extracted_blocks(std::move(then), comparable_graph(function, profiled));
+    transfer result = transfer_paired(function, profiled, pairs, calls, scale);
+    carry_sites(function, profiled, &pairs, result, memory);
+    return result;
+}
+
+transfer transfer_guesses(const current_function &function, int64_t calls, count_scale scale,
+                          scratch &memory)
+{
+    const portable_function nothing = {};
+    if (is_too_large(function, nothing))
+        return {};
+    const pairing no_pairs = {{nothing.graph, nullptr}, comparable_graph(function, nothing), 0};
+    transfer result = transfer_paired(function, nothing, no_pairs, calls, scale);
+    carry_sites(function, nothing, &no_pairs, result, memory);
     return result;
 }
 

@@ -18,6 +18,8 @@ struct transfer {
     double similarity = 0;
     /* For each current block, the signature of its partner or 0. Empty if the fit is exact. */
     std::vector<uint32_t> old_signatures;
+    /* For each old block, whether it was found again. Empty if the fit is exact. */
+    std::vector<bool> was_found;
 };
 
 /* Whether the function is the one that was profiled, in every block. */
@@ -26,6 +28,16 @@ bool is_unchanged(const current_function &function, const portable_function &pro
 /* The sites' values are taken from the scratch. */
 transfer transfer_counts(const current_function &function, const portable_function &profiled,
                          count_scale scale, scratch &memory);
+
+/* For a new function that is called `calls` times, and may be made of blocks that its caller has
+ * lost. `of_caller` is what the caller got from `profiled`. */
+transfer transfer_extracted(const current_function &function, int64_t calls,
+                            const portable_function &profiled, const transfer &of_caller,
+                            count_scale scale, scratch &memory);
+
+/* GCC's guesses for a new function, as the counts of `calls` calls. */
+transfer transfer_guesses(const current_function &function, int64_t calls, count_scale scale,
+                          scratch &memory);
 
 /* Adds the counts of another form of the function. */
 void add_transfer(transfer &sum, const transfer &more, scratch &memory);

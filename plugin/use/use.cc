@@ -3,26 +3,12 @@
 
 #include "plugin/notes_file.h"
 #include "plugin/trees.h"
-#include "plugin/use/products.h"
-#include "plugin/use/quiet.h"
-#include "plugin/use/rehearsal.h"
-#include "plugin/use/request.h"
+#include "plugin/use/child.h"
+#include "plugin/use/command_line.h"
+#include "plugin/use/size_warnings.h"
 
 namespace arctally {
 namespace {
-
-/* What the parent is to do to one function. A node has the same address in both processes. */
-struct node_change {
-    cgraph_node *node;
-    uint32_t portable_id;
-    bool must_stay_apart;
-};
-
-/* What the child sends back. */
-struct child_report {
-    std::string failure, gcda, fit_record;
-    std::vector<node_change> changes;
-};
 
 struct profile_use {
     const char *path;
@@ -39,99 +25,10 @@ ATTRIBUTE_NORETURN void refuse(const std::string &cause)
     fatal_error(UNKNOWN_LOCATION, "arctally: %s: %s", in_use->path, cause.c_str());
 }
 
-ATTRIBUTE_NORETURN void refuse_for(const std::string &action, const char *remedy)
-{
-    refuse("cannot " + action + ": " + xstrerror(errno) + "; " + remedy);
-}
-
 void open_profile(void *, void *)
 {
     if (const char *failure = portable_open_path(&in_use->file, in_use->path, &in_use->memory))
         refuse(failure);
-}
-
-std::string absolute_source()
-{
-    std::string path = main_input_filename;
-    if (!IS_ABSOLUTE_PATH(path))
-        path = getpwd() + ("/" + path);
-    name_resolve(&path[0]);
-    return path.c_str();
-}
-
-child_report fit_profile(opt_pass *profile_pass, const std::string &temporary)
-{
-    child_report report;
-    const rehearsal seen = rehearse(profile_pass, temporary);
-    if (!seen.gcov_version) {
-        report.failure = "cannot write " + temporary + "; make room there, or set TMPDIR";
-        return report;
-    }
-    profile_lookup lookup(in_use->file, in_use->memory);
-    const unit_fit fit = fit_unit(seen.functions, absolute_source(), lookup, in_use->memory);
-    if (in_use->file.cursor.error) {
-        report.failure = portable_describe_damage(&in_use->file);
-        return report;
-    }
-    report.gcda = encode_gcda(seen.functions, fit, seen.gcov_version, in_use->memory);
-    report.fit_record = encode_fit_record(seen.functions, fit, in_use->file.id, in_use->memory);
-    for (size_t i = 0; i < seen.nodes.size(); i++)
-        report.changes.push_back(
-            {seen.nodes[i], fit.functions[i].portable_id, fit.functions[i].must_stay_apart});
-    return report;
-}
-
-ATTRIBUTE_NORETURN void send_report(const child_report &report, int descriptor)
-{
-    encoder out;
-    for (const std::string *text : {&report.failure, &report.gcda, &report.fit_record})
-        writer_blob(out.get(), span_of(*text));
-    writer_blob(out.get(), {reinterpret_cast<const uint8_t *>(report.changes.data()),
-                            report.changes.size() * sizeof(node_change)});
-    const std::string bytes = out.take();
-    FILE *stream = fdopen(descriptor, "w");
-    _exit(!stream || fwrite(bytes.data(), bytes.size(), 1, stream) != 1 || fclose(stream) != 0);
-}
-
-child_report receive_report(int descriptor)
-{
-    std::string bytes;
-    char buffer[BUFSIZ];
-    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, buffer, sizeof buffer))) > 0;)
-        bytes.append(buffer, got);
-    close(descriptor);
-
-    child_report report;
-    cursor reader = cursor_over(span_of(bytes));
-    for (std::string *text : {&report.failure, &report.gcda, &report.fit_record}) {
-        const span blob = cursor_blob(&reader);
-        text->assign(blob.bytes, blob.bytes + blob.size);
-    }
-    const span changes = cursor_blob(&reader);
-    report.changes.resize(changes.size / sizeof(node_change));
-    std::copy(changes.bytes, changes.bytes + changes.size,
-              reinterpret_cast<uint8_t *>(report.changes.data()));
-    if (reader.error)
-        report.failure = "the process that fits the profile to this source died; if it did not "
-                         "run out of memory, please report that as a fault of arctally";
-    return report;
-}
-
-child_report fit_in_child(opt_pass *profile_pass, const std::string &temporary)
-{
-    int ends[2];
-    fflush(nullptr);
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0)
-        refuse_for("start a process to fit the profile", "run fewer compilers at once");
-    if (child == 0) {
-        close(ends[0]);
-        send_report(fit_profile(profile_pass, temporary), ends[1]);
-    }
-    close(ends[1]);
-    child_report report = receive_report(ends[0]);
-    TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
-    return report;
 }
 
 /* GCC too passes over a TMPDIR that it cannot write to. */
@@ -148,12 +45,14 @@ public:
     {
         const int descriptor = mkstemps(&path[0], int(suffix.size()));
         if (descriptor < 0)
-            refuse_for("make a file in " + temporary_folder(), "set TMPDIR to another folder");
+            refuse("cannot make " + path + ": " + xstrerror(errno) +
+                   "; set TMPDIR to another folder");
         close(descriptor);
     }
     ~temporary_gcda() { unlink(path.c_str()); }
 
-    bool have_gcc_read(const std::string &bytes) const
+    /* Writes the counts, and has GCC load them in place of the unit's own .gcda. */
+    bool load_into_gcc(const std::string &bytes) const
     {
         std::ofstream file(path);
         file << bytes;
@@ -175,9 +74,9 @@ public:
 child_report hand_counts_to_gcc(opt_pass *profile_pass)
 {
     const temporary_gcda temporary;
-    child_report report = fit_in_child(profile_pass, temporary.path);
-    if (report.failure.empty() && !report.gcda.empty() && !temporary.have_gcc_read(report.gcda))
-        report.failure = "cannot write " + temporary.path + "; make room there, or set TMPDIR";
+    child_report report = fit_in_child(profile_pass, in_use->file, in_use->memory, temporary.path);
+    if (report.failure.empty() && !report.gcda.empty() && !temporary.load_into_gcc(report.gcda))
+        report.failure = describe_unwritable(temporary.path);
     return report;
 }
 
@@ -236,7 +135,7 @@ void after_profile_pass(opt_pass *)
         if (change.portable_id)
             change.node->profile_id = int(change.portable_id);
         tree decl = change.node->decl;
-        if (change.must_stay_apart && !DECL_DECLARED_INLINE_P(decl) &&
+        if (change.forbids_inlining && !DECL_DECLARED_INLINE_P(decl) &&
             !DECL_DISREGARD_INLINE_LIMITS(decl))
             DECL_UNINLINABLE(decl) = 1;
     }

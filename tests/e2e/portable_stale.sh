@@ -9,7 +9,7 @@ assert_counts_after() { # 'OFTEN SELDOM LOOPING' FLAG...
 }
 
 define_test unchanged assert_counts_after '90000 10000 150000'
-for edit in NEW_STATEMENT NEW_BRANCH REMOVED_BRANCH SWAPPED_ARMS MOVED RENAMED; do
+for edit in NEW_STATEMENT NEW_BRANCH REMOVED_BRANCH SWAPPED_ARMS MOVED RENAMED WRAPPED EXTRACTED; do
     define_test "${edit,,}" assert_counts_after '90000 10000 150000' "-D$edit"
 done
 define_test moved_and_renamed assert_counts_after '90000 10000 150000' -DMOVED -DRENAMED
@@ -22,9 +22,13 @@ test_new_code_is_not_cold() {
     train_sorter app
     build_sorter -DNEW_BRANCH
     assert_between 1000 150000 "$(counts_of added)" 'count of the new branches'
-    build_sorter -DNEW_FUNCTION -ffunction-sections
+    build_sorter -DNEW_FUNCTION -DONCE -ffunction-sections
     assert_eq guessed "$(counts_of added)"
-    assert_matches <(objdump -h release/sorter.o) '\.text\.(hot\.)?polish'
+    assert_matches <(objdump -h release/sorter.o) '\.text\.(startup\.)?polish'
+    # With 100000 calls, GCC's guess for its loop becomes a count.
+    build_sorter -DNEW_FUNCTION -ffunction-sections
+    assert_between 200000 10000000 "$(counts_of added)" 'count of the new loop'
+    assert_contains <(objdump -h release/sorter.o) .text.hot.polish
 }
 
 test_a_function_that_never_ran_is_cold_until_new_code_calls_it() {
@@ -33,6 +37,14 @@ test_a_function_that_never_ran_is_cold_until_new_code_calls_it() {
     assert_contains <(objdump -h release/sorter.o) .text.unlikely.report_error
     build_sorter -ffunction-sections -DNEW_CALL
     assert_matches <(objdump -h release/sorter.o) '\.text\.(hot\.)?report_error'
+}
+
+test_a_public_function_that_never_ran_is_cold_only_while_its_file_is_unchanged() {
+    train_sorter app
+    build_sorter -ffunction-sections -DNEW_BRANCH
+    assert_contains <(objdump -h release/marks.o) .text.unlikely.never
+    build_sorter -ffunction-sections -DNEW_BRANCH -DMOVED
+    assert_contains <(objdump -h release/marks.o) .text.never
 }
 
 assert_values_are_used() { # FLAG...

@@ -24,7 +24,7 @@ $(FUZZERS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(BUILD)/obj/fuzz/tests/fuzz/%_fu
 
 $(BUILD)/fuzz/patch: $(BUILD)/obj/fuzz/report/changes/patch.o
 $(BUILD)/fuzz/portable: $(patsubst %,$(BUILD)/obj/fuzz/plugin/use/%.o,\
-	circulation fitting inference lookup pairing renames transfer)
+	callees circulation fitting inference lookup pairing renames transfer)
 
 .PHONY: fuzz
 fuzz: $(FUZZERS:%=$(BUILD)/fuzz/%) ## Fuzz each parser, or FUZZERS='NAME...', for FUZZ_SECONDS

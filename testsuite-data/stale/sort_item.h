@@ -1,6 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The hot function of sorter.c. With MOVED, it is compiled into marks.c. */
+#ifdef WRAPPED
+void sort_checked_item(int item);
+
 __attribute__((noipa)) void sort_item(int item)
+{
+    sort_checked_item(item);
+}
+#define SORT_ITEM sort_checked_item
+#else
+#define SORT_ITEM sort_item
+#endif
+
+#ifdef EXTRACTED
+static __attribute__((noinline)) void choose(int item)
+{
+    if (item % 10 != 0)
+        often();
+    else
+        seldom();
+}
+#endif
+
+__attribute__((noipa)) void SORT_ITEM(int item)
 {
 #ifndef REMOVED_BRANCH
     if (item % 1000 == 7)
@@ -10,7 +32,9 @@ __attribute__((noipa)) void sort_item(int item)
     if (item > extra_item)
         added();
 #endif
-#if defined SWAPPED_ARMS
+#if defined EXTRACTED
+    choose(item);
+#elif defined SWAPPED_ARMS
     if (item % 10 == 0)
         seldom();
     else

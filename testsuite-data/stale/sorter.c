@@ -55,13 +55,16 @@ int main(void)
     for (int item = 0; item < 100000; item++) {
         sort_item(item);
         total += convert(item % 64 ? twice : thrice, item, usual_divisor, usual_size);
-#ifdef NEW_FUNCTION
+#if defined NEW_FUNCTION && !defined ONCE
         polish(item);
 #endif
 #ifdef NEW_CALL
         report_error(item);
 #endif
     }
+#ifdef ONCE
+    polish(extra_item);
+#endif
     if (total == 1)
         report_error((int)total);
     return 0;

@@ -3,8 +3,8 @@
  *
  * GCC copies a call of memcpy or its kin for the size that it usually had. If the buffer has shrunk
  * since, it would warn of that copy, which nobody wrote and which never runs. */
-#ifndef ARCTALLY_PLUGIN_USE_QUIET_H
-#define ARCTALLY_PLUGIN_USE_QUIET_H
+#ifndef ARCTALLY_PLUGIN_USE_SIZE_WARNINGS_H
+#define ARCTALLY_PLUGIN_USE_SIZE_WARNINGS_H
 
 #include "plugin/gcc.h"
 

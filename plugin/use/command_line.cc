@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "plugin/use/request.h"
+#include "plugin/use/command_line.h"
 
 /* These are in the C family's compilers or in Fortran's, and null in the others. GCC installs no
  * header for most of them. */

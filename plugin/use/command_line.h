@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What GCC's command line asks of a .dpi. */
-#ifndef ARCTALLY_PLUGIN_USE_REQUEST_H
-#define ARCTALLY_PLUGIN_USE_REQUEST_H
+#ifndef ARCTALLY_PLUGIN_USE_COMMAND_LINE_H
+#define ARCTALLY_PLUGIN_USE_COMMAND_LINE_H
 
 #include "plugin/gcc.h"
 

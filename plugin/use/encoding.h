@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Encodes what comes of fitting a profile to a unit. */
-#ifndef ARCTALLY_PLUGIN_USE_PRODUCTS_H
-#define ARCTALLY_PLUGIN_USE_PRODUCTS_H
+/* Encodes a unit's fit: as a .gcda for GCC, and as the record that stays in the object. */
+#ifndef ARCTALLY_PLUGIN_USE_ENCODING_H
+#define ARCTALLY_PLUGIN_USE_ENCODING_H
 
-#include "plugin/use/fitting.h"
+#include "plugin/use/fit.h"
 
 namespace arctally {
 

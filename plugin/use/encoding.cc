@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "plugin/use/products.h"
+#include "plugin/use/encoding.h"
 
 #include <algorithm>
 
@@ -94,11 +94,13 @@ std::string encode_fit_record(const std::vector<current_function> &functions, co
         record.unit_hash += checksum(span_of(function.name));
     std::vector<fit_use> uses;
     for (const function_fit &function : fit.functions) {
-        (function.is_exact()     ? record.exact
-         : function.has_counts() ? record.matched
-                                 : record.estimated)++;
-        if (function.has_counts())
-            uses.insert(uses.end(), function.uses.begin(), function.uses.end());
+        if (function.is_exact())
+            record.exact++;
+        else if (function.has_counts() && function.donor.function)
+            record.matched++;
+        else
+            record.estimated++;
+        uses.insert(uses.end(), function.uses.begin(), function.uses.end());
     }
     std::stable_sort(uses.begin(), uses.end(), [](const fit_use &a, const fit_use &b) {
         return a.part != b.part ? a.part < b.part : a.function < b.function;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "plugin/use/quiet.h"
+#include "plugin/use/size_warnings.h"
 
 namespace arctally {
 namespace {

@@ -2,8 +2,8 @@
 /* A function of the unit that is being compiled, as GCC's `profile` pass is about to see it.
  *
  * This header, and all in this folder that fits a profile to it, includes none of GCC's. */
-#ifndef ARCTALLY_PLUGIN_USE_CURRENT_H
-#define ARCTALLY_PLUGIN_USE_CURRENT_H
+#ifndef ARCTALLY_PLUGIN_USE_CURRENT_FUNCTION_H
+#define ARCTALLY_PLUGIN_USE_CURRENT_FUNCTION_H
 
 #include "plugin/format.h"
 
@@ -35,6 +35,12 @@ struct current_function {
     std::vector<block_estimate> estimates; /* For each block. */
     std::vector<portable_site> sites;      /* Only their kinds and blocks are set. */
     std::vector<local_call> calls;
+
+    /* Whether it may be called other than by name from this unit. */
+    bool has_unseen_callers() const
+    {
+        return is_address_taken || (flags & PORTABLE_PUBLIC && !(flags & PORTABLE_SHARED));
+    }
 
     /* It points into `arcs`, and must not be written to. */
     graph shape() const
