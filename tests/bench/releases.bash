@@ -4,8 +4,8 @@ source "$ROOT/tests/harness/sources.bash"
 
 # Each is a program, its earlier release and its later one.
 # shellcheck disable=SC2034 # For those who source this.
-PAIRS=(demangler:gcc-11:gcc-12 demangler:gcc-12:binutils zlib:gcc-12:binutils lua:5.2:5.3
-    lua:5.3:5.4)
+PAIRS=(demangler:gcc-11:gcc-12 demangler:gcc-12:binutils zlib:gcc-12:binutils lua:5.1:5.2
+    lua:5.2:5.3 lua:5.3:5.4)
 
 # check_out PAIR earlier|later: replaces the folder `src`, and sets `arguments` for the program.
 check_out() {
@@ -35,8 +35,10 @@ check_out() {
     lua)
         cp "$tree"/src/*.[ch] src
         rm src/luac.c
-        # Its hashes would otherwise depend on the clock.
-        printf '#define %s\n' LUA_USE_POSIX 'luai_makeseed(...) 0' >src/settings.h
+        # Its hashes, pivots and string cache would otherwise depend on the clock and on addresses.
+        sed -i -E 's/(g->seed = ).*makeseed\(L\)/\10/' src/lstate.c
+        printf '#define %s\n' LUA_USE_POSIX 'l_randomizePivot() (~0U)' 'STRCACHE_N 1' \
+            'STRCACHE_M 2' >src/settings.h
         arguments=("$DATA/workloads/mixed.lua")
         ;;
     esac

@@ -1,5 +1,5 @@
 -- SPDX-License-Identifier: GPL-3.0-or-later
--- Calls, tables, strings, closures, objects and arithmetic, in what Lua 5.2 to 5.4 have in common.
+-- Calls, tables, strings, closures, objects and arithmetic, in what Lua 5.1 to 5.4 have in common.
 
 local seed = 1
 local function random(limit)
