@@ -36,7 +36,7 @@ static void start(struct compacted_file *file, const struct row *row, struct obj
     file->memory = (struct sum_memory){heap_scratch(), heap_scratch()};
     file->run_memory = heap_scratch();
     file->runs.scratch = &file->run_memory;
-    file->row = row_copy(row, &file->memory.lasting);
+    file->row = row_copy(row, NULL, &file->memory.lasting);
     file->sums = objects;
     file->sums.items = SCRATCH_ARRAY(&file->memory.lasting, struct object, objects.count);
     for (size_t i = 0; i < objects.count; i++) {

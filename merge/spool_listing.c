@@ -88,7 +88,7 @@ void spool_listing_read(struct spool_listing *listing, const char *spool, bool a
             .path = scratch_text(&listing->memory, entry.path),
             .use = use_of(&entry, &contents, all_ended, &reader.scratch),
             .build = contents.dyn.build,
-            .row = row_copy(contents.rows, &listing->memory),
+            .row = row_copy(contents.rows, NULL, &listing->memory),
         };
         for (size_t i = 0; builds && i < contents.object_count; i++)
             current_builds_add(builds, &contents.objects[i], &reader.scratch);

@@ -163,15 +163,13 @@ int plan_apply(struct plan *plan, struct gcda_file *file)
     struct application application = {
         .plan = plan,
         .scratch = &passing,
-        .receipts = {.gcda_path = file->replacement.path,
-                     .shape = &plan->build.table.shape,
-                     .file_is_from_first_release = plan->receipts.file_is_from_first_release,
-                     .block.scratch = lasting},
+        .receipts = receipts_begin(file->replacement.path, &plan->build.table.shape, lasting),
         .added = sum_start(&plan->build, plan->memory),
         .removed = sum_start(&plan->build, plan->memory),
         .first_inside = SCRATCH_ARRAY(lasting, size_t, plan->count),
         .next_inside = SCRATCH_ARRAY(lasting, size_t, plan->count),
     };
+    application.receipts.file_is_from_first_release = plan->receipts.file_is_from_first_release;
     go_through_parts(&application);
     struct object result = new_contents(&application, file);
     struct writer entries = other_entries(plan, file);

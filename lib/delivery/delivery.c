@@ -6,7 +6,7 @@
 #include "delivery/apply.h"
 #include "delivery/destination.h"
 #include "delivery/gather.h"
-#include "delivery/receipts_writer.h"
+#include "delivery/orphan_receipts.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -247,7 +247,7 @@ bool delivery_write(struct delivery *delivery)
         diag_error("%s", delivery->problem);
     done = done && folder_set_sync(&folders);
     for (size_t i = 0; done && i < folders.names.count; i++)
-        receipts_remove_orphans(folders.names.items[i]);
+        remove_orphan_receipts(folders.names.items[i]);
     for (size_t i = 0; done && i < delivery->old_temporaries.count; i++)
         file_remove(delivery->old_temporaries.items[i]);
     folder_set_free(&folders);

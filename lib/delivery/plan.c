@@ -6,8 +6,10 @@
 #include "delivery/foreign_runs.h"
 #include "delivery/gcno_match.h"
 #include "delivery/receipts_writer.h"
+#include "store/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct planner {
     struct plan *plan;
@@ -17,6 +19,7 @@ struct planner {
     struct scratch *scratch;
     bool *is_current;      /* For each of the target's builds. */
     struct span *left_out; /* Likewise. */
+    bool *is_held;         /* For each source: it is one run, which has a receipt as it is now. */
 };
 
 /* The current build is the newest that the .gcno does not outdate. Returns whether any input has
@@ -78,18 +81,50 @@ static void add_part(struct plan *plan, struct run_set set, struct part part)
     *APPEND(plan->parts, plan->count) = part;
 }
 
+/* Most inputs of a repeated merge are held already, and need no place in the plan. Returns the run
+ * as such an input has it, or null. */
+static struct run *mark_held_inputs(struct planner *planner, const struct run *run)
+{
+    const struct staging *staging = planner->staging;
+    struct run *same = NULL;
+    for (struct index_search at = index_search(&staging->sources_by_run, run->id);
+         index_next(&at);) {
+        struct run_list runs = staging->sources[at.item].runs;
+        if (runs.count == 1 && memcmp(runs.items, run, sizeof *run) == 0) {
+            planner->is_held[at.item] = true;
+            same = runs.items;
+        }
+    }
+    return same;
+}
+
+static bool list_next_receipt(struct planner *planner, struct fault *fault)
+{
+    struct scratch_mark mark = scratch_mark(planner->scratch);
+    struct receipt receipt;
+    struct extent counts;
+    if (!receipts_next(&planner->plan->receipts, &receipt, &counts, planner->scratch, fault))
+        return false;
+    struct run *same =
+        receipt.runs.count == 1 ? mark_held_inputs(planner, receipt.runs.items) : NULL;
+    if (same && !receipt.left_out.size) {
+        receipt.runs.items = same;
+        scratch_rewind(planner->scratch, mark);
+    }
+    add_part(planner->plan, (struct run_set){receipt.runs, .is_delivered = true},
+             (struct part){NULL, NULL, receipt.left_out, receipt.summary, counts});
+    return true;
+}
+
 static bool list_receipts(struct planner *planner)
 {
     const struct gcda_file *file = planner->file;
     struct plan *plan = planner->plan;
     struct fault fault = {0};
-    struct receipt receipt;
-    struct extent counts;
     if (receipts_open(&plan->receipts, file->replacement.path, file->replacement.contents,
                       &file->gcda, &file->stored, planner->scratch, &fault))
-        while (receipts_next(&plan->receipts, &receipt, &counts, planner->scratch, &fault))
-            add_part(plan, (struct run_set){receipt.runs, .is_delivered = true},
-                     (struct part){NULL, NULL, receipt.left_out, receipt.summary, counts});
+        while (list_next_receipt(planner, &fault))
+            continue;
     if (fault.kind)
         plan->problem =
             xasprintf("%s: nobody knows which runs it holds: %s; delete it, and a merge "
@@ -117,8 +152,9 @@ static bool receipt_applies(const struct planner *planner, const struct source *
                                                  (source->kind == SOURCE_RECEIPT_IF_MARKED);
 }
 
-/* Lists the inputs, or else the receipts of the first release. */
-static bool list_staged(struct planner *planner, bool inputs)
+enum staged_kind { NEW_INPUTS, HELD_INPUTS, RELEASED_RECEIPTS };
+
+static bool list_staged(struct planner *planner, enum staged_kind wanted)
 {
     struct plan *plan = planner->plan;
     window_free(&plan->staged);
@@ -126,10 +162,18 @@ static bool list_staged(struct planner *planner, bool inputs)
     while (staging_next(&walk)) {
         const struct staged_item *item = &walk.item;
         struct source *source = &planner->staging->sources[item->source];
-        if (!planner->is_current[item->build] || (source->kind == SOURCE_INPUT) != inputs ||
-            (!inputs && !receipt_applies(planner, source)))
+        enum staged_kind kind = source->kind != SOURCE_INPUT     ? RELEASED_RECEIPTS
+                                : planner->is_held[item->source] ? HELD_INPUTS
+                                                                 : NEW_INPUTS;
+        if (!planner->is_current[item->build])
             continue;
-        add_part(plan, (struct run_set){source->runs, !inputs, .stays_whole = source->is_compacted},
+        if (!source->is_current)
+            source->is_current = true;
+        if (kind != wanted || (kind == RELEASED_RECEIPTS && !receipt_applies(planner, source)))
+            continue;
+        add_part(plan,
+                 (struct run_set){source->runs, kind == RELEASED_RECEIPTS,
+                                  .stays_whole = source->is_compacted},
                  (struct part){source, &planner->target->builds[item->build],
                                planner->left_out[item->build], item->summary, item->counts});
     }
@@ -179,7 +223,7 @@ static bool list_released_receipts(struct planner *planner)
 {
     struct plan *plan = planner->plan;
     size_t own = plan->count;
-    if (!list_staged(planner, false))
+    if (!list_staged(planner, RELEASED_RECEIPTS))
         return false;
     if (plan->count > own)
         drop_repeated_receipts(plan);
@@ -188,6 +232,36 @@ static bool list_released_receipts(struct planner *planner)
         plan->receipts.file_is_from_first_release = false;
     }
     return true;
+}
+
+/* A program that the plugin compiled always writes a trailer. So a file of that very compilation
+ * with none was rewritten by gcov-tool, which drops the receipts. It can hold a run that is older
+ * and has no more counts than itself. */
+static bool check_not_rewritten(struct planner *planner)
+{
+    struct plan *plan = planner->plan;
+    const struct gcda_file *file = planner->file;
+    uint32_t stamp = file->stored.table.stamp;
+    if (!plan->keeps_stored || file->gcda.trailer.state != TRAILER_NONE ||
+        plan->receipts.are_present || stamp == 0 || stamp == UINT32_MAX)
+        return true;
+    int64_t written = file_time_written(&file->replacement.status),
+            work = object_work(&file->stored);
+    for (size_t i = 0; i < plan->count && !plan->problem; i++) {
+        const struct part *part = &plan->parts[i];
+        struct span counts;
+        if (plan->sets[i].is_delivered || !part->build->has_graphs ||
+            part->build->table.stamp != stamp || plan->sets[i].runs.items->written > written ||
+            !plan_read_counts(plan, part, &counts) ||
+            packed_sum_arcs(counts, &part->build->table.shape) > work)
+            continue;
+        plan->problem = xasprintf(
+            "%s: gcov-tool or the like has rewritten it, so it may hold the runs of %s already, "
+            "which would count twice; delete it, and a merge fills it again, or add the two with "
+            "-o",
+            planner->target->path, part->source->path);
+    }
+    return !plan->problem;
 }
 
 static char *describe_tangle(const struct planner *planner, struct tangle tangle)
@@ -213,6 +287,9 @@ static bool choose_parts(struct planner *planner)
     struct tangle tangle;
     if (run_cover(plan->sets, plan->count, &tangle, planner->scratch))
         return true;
+    /* A run would look foreign if an input that has it were missing from the plan. */
+    if (!list_staged(planner, HELD_INPUTS))
+        return false;
     int64_t *processes = SCRATCH_ARRAY(planner->scratch, int64_t, plan->count);
     for (size_t i = 0; i < plan->count; i++)
         processes[i] = plan->parts[i].summary.runs;
@@ -236,8 +313,6 @@ static void find_outcome(struct plan *plan, const struct gcda_file *file)
         outcome->gains_runs |= set->has_news;
         if (!source || set->is_delivered)
             continue;
-        if (!source->is_current)
-            source->is_current = true;
         if (set->has_news && !source->has_news)
             source->has_news = true;
         if (set->has_news && set->is_chosen && !source->is_added)
@@ -255,11 +330,13 @@ bool plan_make(struct plan *plan, const struct staging *staging, const struct ta
     struct planner planner = {plan, staging, target, file, .scratch = file->replacement.scratch};
     if (!choose_build(&planner))
         return true;
+    planner.is_held = SCRATCH_ARRAY(planner.scratch, bool, staging->source_count);
     if (plan->keeps_stored && !list_receipts(&planner))
         return false;
     if (plan->receipts.file_is_from_first_release && !list_released_receipts(&planner))
         return false;
-    if (!list_staged(&planner, true) || !choose_parts(&planner))
+    if (!list_staged(&planner, NEW_INPUTS) || !check_not_rewritten(&planner) ||
+        !choose_parts(&planner))
         return false;
     find_outcome(plan, file);
     return true;
@@ -267,8 +344,8 @@ bool plan_make(struct plan *plan, const struct staging *staging, const struct ta
 
 bool plan_read_counts(struct plan *plan, const struct part *part, struct span *counts)
 {
-    struct window *window = part->source ? &plan->staged : &plan->receipts.window;
-    *counts = window_read(window, part->counts.offset, part->counts.size);
+    *counts = part->source ? window_read(&plan->staged, part->counts.offset, part->counts.size)
+                           : receipts_counts(&plan->receipts, part->counts);
     return counts->size == part->counts.size;
 }
 

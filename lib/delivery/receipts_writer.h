@@ -1,40 +1,42 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Writes the receipts of a .gcda (profile/receipts.h): call receipts_add for each, and then
- * receipts_finish, replace the .gcda, and call receipts_end. */
+/* Writes the receipts of a .gcda (profile/receipts.h): call receipts_begin, receipts_add for each,
+ * and receipts_finish. Then replace the .gcda, and call receipts_end. */
 #ifndef ARCTALLY_DELIVERY_RECEIPTS_WRITER_H
 #define ARCTALLY_DELIVERY_RECEIPTS_WRITER_H
 
 #include "profile/receipts.h"
 
-/* The caller fills in the first group, and zeroes the rest. */
 struct receipts_writer {
     const char *gcda_path;
-    const struct tally_shape *shape;
-    bool drops_overflow; /* Too many receipts are not kept. The entry then says so. */
+    size_t most_in_gcda; /* Bytes of deflated counts. */
     bool file_is_from_first_release;
-    struct writer block; /* Its scratch must not be rewound meanwhile. */
+    struct writer runs;
+    struct writer block;    /* Counts that are not deflated yet. */
+    struct writer deflated; /* Blocks that are in no side file. */
+    uint64_t chain;
 
-    bool has_overflowed;
-    const char *overflow_path; /* Not null once the file has been made. */
-    int fd, error;
-    uint64_t id, size, chain;
+    int runs_fd, counts_fd; /* Of the side files, or negative. Each holds a lock. */
+    const char *counts_path;
+    uint64_t counts_id, counts_size;
+    int error;
 };
+
+/* The scratch must not be rewound until the end. */
+struct receipts_writer receipts_begin(const char *gcda_path, const struct tally_shape *shape,
+                                      struct scratch *scratch);
 
 void receipts_add(struct receipts_writer *writer, const struct receipt *receipt,
                   struct span counts);
 
-/* Puts any overflow file on the disk, and appends the trailer's entry for a .gcda that is to hold
+/* Puts any side files on the disk, and appends the trailer's entry for a .gcda that is to hold
  * `object`. Returns 0 or an errno value. */
 int receipts_finish(struct receipts_writer *writer, const struct object *object,
                     struct writer *entries);
 
-/* Always safe. Removes the overflow file, unless a .gcda now names it. */
+/* Always safe. Removes the side file of counts, unless the .gcda now names it. */
 void receipts_end(struct receipts_writer *writer, bool is_named);
 
 /* The `left_out` of counts that are laid out for this table. */
 struct span receipt_left_out(const struct table *table, struct scratch *scratch);
-
-/* Removes the overflow files in a folder whose .gcda has been deleted or replaced. */
-void receipts_remove_orphans(const char *folder);
 
 #endif

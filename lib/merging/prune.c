@@ -6,6 +6,7 @@
 #include "cli/walk.h"
 #include "cli/words.h"
 #include "delivery/destination.h"
+#include "profile/receipts.h"
 #include "store/file.h"
 
 #include <stdlib.h>
@@ -31,8 +32,10 @@ bool holds_only_a_profile(const char *folder, const struct operands *inputs)
     struct walk *walk = walk_open(&tree, any_name, NULL);
     bool is_profile = !holds_input(folder, inputs);
     for (struct walk_entry entry; is_profile && walk_next(walk, &entry); free(entry.path))
-        is_profile = name_ends_with(entry.name, ".gcda") ? destination_holds(entry.path, INPUT_GCDA)
-                                                         : name_ends_with(entry.name, ".gcno");
+        is_profile = name_ends_with(entry.name, ".gcda")
+                         ? destination_holds(entry.path, INPUT_GCDA)
+                         : name_ends_with(entry.name, ".gcno") ||
+                               name_ends_with(entry.name, RECEIPTS_SUFFIX);
     walk_close(walk);
     operands_free(&tree);
     return is_profile;

@@ -9,6 +9,7 @@
 #include "delivery/destination.h"
 #include "delivery/gcda_file.h"
 #include "delivery/gcno_match.h"
+#include "delivery/orphan_receipts.h"
 #include "delivery/receipts_writer.h"
 #include "merging/prune.h"
 #include "store/path.h"
@@ -75,19 +76,6 @@ static void provide_gcno(const struct tree *tree, const char *path, struct objec
     result->error_is_of_gcno = result->error != 0;
 }
 
-/* Whether the compiler has been at work where this file goes, or will look there. */
-static bool is_in_build_folder(const char *path, const struct object *object,
-                               struct scratch *scratch)
-{
-    char *compiled = scratch_text(scratch, path), *resolved = destination_resolve(path);
-    memcpy(strrchr(compiled, '.'), ".o", sizeof ".o");
-    char *origin = destination_resolve(object->origin);
-    bool is_inside = access(compiled, F_OK) == 0 || strcmp(resolved, origin) == 0;
-    free(resolved);
-    free(origin);
-    return is_inside;
-}
-
 struct file_job {
     const struct tree *tree;
     const struct object *object;
@@ -100,9 +88,7 @@ static int replace_gcda(struct gcda_file *file, void *context)
     const char *path = file->replacement.path;
     struct scratch *scratch = file->replacement.scratch;
     struct writer counts = {.scratch = scratch}, entries = {.scratch = scratch};
-    struct receipts_writer receipts = {path, &object->table.shape,
-                                       !is_in_build_folder(path, object, scratch),
-                                       .block.scratch = scratch};
+    struct receipts_writer receipts = receipts_begin(path, &object->table.shape, scratch);
     int error = 0;
     if (job->tree->runs.count) {
         packed_write(&counts, &object->tally);
@@ -200,7 +186,7 @@ bool tree_write(const struct options *options, const struct profile *profile)
     bool done = report(&tree) && (!tree.is_only_a_profile || prune(options->output, profile)) &&
                 folder_set_sync(&folders);
     for (size_t i = 0; done && i < folders.names.count; i++)
-        receipts_remove_orphans(folders.names.items[i]);
+        remove_orphan_receipts(folders.names.items[i]);
     folder_set_free(&folders);
     scratch_release(&scratch);
     return done;

@@ -52,10 +52,10 @@ static bool take_out(struct object *object, struct receipts *receipts, const str
     bool fits = true;
     for (const struct repeat *repeat = repeats; fits && repeat < repeats + count; repeat++) {
         struct scratch_mark mark = scratch_mark(scratch);
-        struct span counts =
-            window_read(&receipts->window, repeat->counts.offset, repeat->counts.size);
+        struct span counts = receipts_counts(receipts, repeat->counts);
         struct object part;
-        fits = receipt_object(&repeat->receipt, counts, &empty, &part, scratch);
+        fits = counts.size == repeat->counts.size &&
+               receipt_object(&repeat->receipt, counts, &empty, &part, scratch);
         if (fits)
             sum_add(&repeated, &part, &memory);
         scratch_rewind(scratch, mark);
@@ -68,7 +68,6 @@ static bool take_out(struct object *object, struct receipts *receipts, const str
     return fits;
 }
 
-/* A file whose receipts cannot be read is added as it is, like one of libgcov's. */
 bool held_runs_settle(struct contents *gcda, struct seen_runs *seen, struct scratch *scratch)
 {
     struct object *object = gcda->objects;
@@ -90,6 +89,11 @@ bool held_runs_settle(struct contents *gcda, struct seen_runs *seen, struct scra
                 run_write(&members, &next.receipt.runs.items[i]);
     }
 
+    if (fault.kind && seen && seen_runs_has_any(seen))
+        seen_runs_note_tangle(
+            seen, xasprintf("%s may hold runs of the other inputs, which would count twice: %s; "
+                            "leave it out, or sum .gcda files alone",
+                            gcda->input.path, fault.cause));
     bool has_own_runs = fault.kind || !receipts.are_present || object->summary.runs > merged_runs;
     bool is_left = has_own_runs || members.size || !repeat_count;
     if (is_left && repeat_count && !take_out(object, &receipts, repeats, repeat_count, scratch))

@@ -71,7 +71,9 @@ void profile_add_object(struct profile *profile, const struct object *object)
 
 void profile_add_row(struct profile *profile, const struct row *row)
 {
-    *APPEND(profile->rows, profile->row_count) = row_copy(row, &memory_of(profile)->lasting);
+    const struct row *last = profile->row_count ? &profile->rows[profile->row_count - 1] : NULL;
+    struct row copy = row_copy(row, last, &memory_of(profile)->lasting);
+    *APPEND(profile->rows, profile->row_count) = copy;
 }
 
 void profile_add(struct profile *profile, const struct profile *other)

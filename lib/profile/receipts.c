@@ -3,18 +3,31 @@
 
 #include "base/checksum.h"
 #include "cli/memory.h"
+#include "cli/names.h"
 #include "counts/packed.h"
 #include "format/segment.h"
 #include "store/file.h"
 #include "store/path.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
-enum { HEADER_SIZE = SEGMENT_MAGIC_SIZE + 4 };
+struct receipts_block {
+    uint64_t deflated_offset, inflated_offset;
+};
 
-const char *receipts_overflow_path(const char *gcda_path, uint64_t id, struct scratch *scratch)
+const char *receipts_runs_path(const char *gcda_path, uint64_t hash, struct scratch *scratch)
+{
+    const char *folder =
+        path_prefix(scratch, gcda_path, (size_t)(name_base(gcda_path) - gcda_path));
+    return PATH_JOIN(scratch, folder, "arctally-", path_hex(scratch, hash, RECEIPTS_ID_DIGITS),
+                     RECEIPTS_SUFFIX);
+}
+
+const char *receipts_counts_path(const char *gcda_path, uint64_t id, struct scratch *scratch)
 {
     return PATH_JOIN(scratch, gcda_path, ".", path_hex(scratch, id, RECEIPTS_ID_DIGITS),
                      RECEIPTS_SUFFIX);
@@ -39,18 +52,50 @@ static bool read_is_same_file(struct cursor *entry, const struct object *stored)
     return is_same;
 }
 
-static bool open_overflow(struct receipts *receipts, struct fault *fault)
+static bool cannot_read(const char *path, const char *cause, struct fault *fault)
+{
+    return fault_set(fault, FAULT_UNUSABLE, "the list of its runs is in %s: %s", path, cause);
+}
+
+static bool open_runs(struct receipts *receipts, const char *gcda_path, uint64_t hash,
+                      struct scratch *scratch, struct fault *fault)
+{
+    const char *path = receipts_runs_path(gcda_path, hash, scratch);
+    struct span file;
+    int error = file_load(path, scratch, &file);
+    if (error || checksum(file) != hash)
+        return cannot_read(path, error ? strerror(error) : "it is damaged", fault);
+    receipts->runs = cursor_over(file);
+    cursor_span(&receipts->runs, RECEIPTS_HEADER_SIZE);
+    return true;
+}
+
+static bool open_counts(struct receipts *receipts, struct fault *fault)
 {
     struct stat status = {0};
-    int fd = file_open(receipts->overflow_path, O_RDONLY);
+    int fd = file_open(receipts->counts_path, O_RDONLY);
     int error = fd < 0 ? -fd : file_status(fd, &status);
-    receipts->window.fd = fd;
-    if (error)
-        return fault_set(fault, FAULT_UNUSABLE, "the list of its runs is in %s: %s",
-                         receipts->overflow_path, strerror(error));
-    receipts->overflow_size = (uint64_t)status.st_size;
-    receipts->next_block = HEADER_SIZE;
-    return true;
+    receipts->deflated.fd = fd;
+    receipts->deflated_size = (uint64_t)status.st_size;
+    receipts->next_block = RECEIPTS_HEADER_SIZE;
+    return !error || cannot_read(receipts->counts_path, strerror(error), fault);
+}
+
+static bool open_parts(struct receipts *receipts, struct cursor *entry, uint64_t flags,
+                       const char *gcda_path, struct scratch *scratch, struct fault *fault)
+{
+    if (!(flags & RECEIPTS_RUNS_IN_SIDE_FILE))
+        receipts->runs = cursor_over(cursor_blob(entry));
+    else if (!open_runs(receipts, gcda_path, cursor_u64(entry), scratch, fault))
+        return false;
+    receipts->expected_chain = cursor_u64(entry);
+    if (flags & RECEIPTS_COUNTS_IN_SIDE_FILE) {
+        receipts->counts_path = receipts_counts_path(gcda_path, cursor_u64(entry), scratch);
+        return open_counts(receipts, fault);
+    }
+    receipts->deflated.bytes = cursor_blob(entry);
+    receipts->deflated_size = receipts->deflated.bytes.size;
+    return !entry->error || fault_of_cursor(fault, entry);
 }
 
 bool receipts_open(struct receipts *receipts, const char *gcda_path, struct span file,
@@ -59,7 +104,7 @@ bool receipts_open(struct receipts *receipts, const char *gcda_path, struct span
 {
     uint64_t epoch = trailer_epoch(gcda->trailer.entries);
     *receipts = (struct receipts){.file_is_from_first_release = !epoch || epoch & EPOCH_CAME_LATER,
-                                  .window.fd = -1};
+                                  .deflated.fd = -1};
     struct cursor cursor = cursor_over(find_entry(file, gcda));
     if (!cursor_left(&cursor))
         return true;
@@ -74,20 +119,8 @@ bool receipts_open(struct receipts *receipts, const char *gcda_path, struct span
     receipts->are_present = read_is_same_file(&entry.body, stored);
     receipts->file_is_from_first_release =
         receipts->are_present && flags & RECEIPTS_FROM_FIRST_RELEASE;
-    if (!receipts->are_present)
-        return true;
-    if (!(flags & RECEIPTS_OVERFLOWED)) {
-        receipts->window.bytes = cursor_blob(&entry.body);
-        receipts->block = cursor_over(receipts->window.bytes);
-        return !entry.body.error || fault_of_cursor(fault, &entry.body);
-    }
-    uint64_t id = cursor_u64(&entry.body);
-    receipts->expected_chain = cursor_u64(&entry.body);
-    if (!id)
-        return fault_set(fault, FAULT_UNUSABLE,
-                         "-o made it outside its build folder, from too many runs to list in it");
-    receipts->overflow_path = receipts_overflow_path(gcda_path, id, scratch);
-    return open_overflow(receipts, fault);
+    return !receipts->are_present ||
+           open_parts(receipts, &entry.body, flags, gcda_path, scratch, fault);
 }
 
 /* A segment ends with its checksum. */
@@ -97,55 +130,102 @@ uint64_t receipts_chain_after(uint64_t chain, struct span segment)
     return checksum_after(chain, (struct span){segment.bytes + segment.size - size, size});
 }
 
-static bool next_block(struct receipts *receipts, struct fault *fault)
+/* Brings a block into view. Returns its segment, which is empty on damage. */
+static struct span inflate_block(struct receipts *receipts, struct receipts_block block)
 {
-    if (!receipts->overflow_path)
-        return false;
-    uint64_t offset = receipts->next_block;
-    if (offset == receipts->overflow_size && receipts->chain == receipts->expected_chain)
-        return false;
-    struct span bytes = window_read_segment(&receipts->window, offset, receipts->overflow_size);
+    enum { BEST_RATIO_OF_DEFLATE = 1032 };
+    struct span bytes =
+        window_read_segment(&receipts->deflated, block.deflated_offset, receipts->deflated_size);
     struct cursor cursor = cursor_over(bytes);
     struct segment segment;
+    receipts->in_view = (struct extent){block.inflated_offset, 0};
     if (!segment_next(&cursor, &segment))
-        return fault_set(fault, FAULT_UNUSABLE,
-                         "the list of its runs, %s, is damaged at offset %zu",
-                         receipts->overflow_path, (size_t)offset);
-    receipts->block = segment.body;
-    receipts->block_offset = offset;
-    receipts->next_block += bytes.size;
-    receipts->chain = receipts_chain_after(receipts->chain, bytes);
+        return (struct span){0};
+    uLongf size = cursor_varint(&segment.body);
+    if (segment.body.error || size / BEST_RATIO_OF_DEFLATE > bytes.size)
+        return (struct span){0};
+    receipts->inflated = xreallocarray(receipts->inflated, size, 1);
+    if (uncompress(receipts->inflated, &size, segment.body.next, cursor_left(&segment.body)) !=
+        Z_OK)
+        return (struct span){0};
+    receipts->in_view.size = size;
+    return bytes;
+}
+
+static bool next_block(struct receipts *receipts)
+{
+    struct receipts_block block = {receipts->next_block,
+                                   receipts->in_view.offset + receipts->in_view.size};
+    struct span segment = inflate_block(receipts, block);
+    if (!segment.size)
+        return false;
+    *APPEND(receipts->blocks, receipts->block_count) = block;
+    receipts->counts = cursor_over((struct span){receipts->inflated, receipts->in_view.size});
+    receipts->next_block += segment.size;
+    receipts->chain = receipts_chain_after(receipts->chain, segment);
     return true;
+}
+
+static bool report_damage(const struct receipts *receipts, struct fault *fault)
+{
+    return receipts->counts_path
+               ? cannot_read(receipts->counts_path, "it is damaged", fault)
+               : fault_set(fault, FAULT_UNUSABLE, "the list of its runs is damaged");
+}
+
+static struct run_list read_runs(struct cursor *cursor, struct scratch *scratch)
+{
+    size_t count = cursor_count(cursor);
+    struct run *runs = SCRATCH_ARRAY(scratch, struct run, count);
+    for (size_t i = 0; i < count && !cursor->error; i++) {
+        runs[i] = run_read(cursor);
+        if (i && runs[i].id <= runs[i - 1].id)
+            cursor_fail(cursor, "the runs of a receipt are out of order");
+    }
+    return (struct run_list){runs, count};
 }
 
 bool receipts_next(struct receipts *receipts, struct receipt *receipt, struct extent *counts,
                    struct scratch *scratch, struct fault *fault)
 {
-    struct cursor *block = &receipts->block;
-    while (!cursor_left(block))
-        if (!next_block(receipts, fault))
-            return false;
-    receipt->runs.count = cursor_count(block);
-    receipt->runs.items = SCRATCH_ARRAY(scratch, struct run, receipt->runs.count);
-    for (size_t i = 0; i < receipt->runs.count; i++) {
-        receipt->runs.items[i] = run_read(block);
-        if (i && receipt->runs.items[i].id <= receipt->runs.items[i - 1].id)
-            cursor_fail(block, "the runs of a receipt are out of order");
-    }
+    struct cursor *block = &receipts->counts;
+    if (!cursor_left(&receipts->runs))
+        return receipts->chain != receipts->expected_chain && report_damage(receipts, fault);
+    if (!cursor_left(block) && !next_block(receipts))
+        return report_damage(receipts, fault);
+    receipt->runs = read_runs(&receipts->runs, scratch);
     receipt->summary.runs = cursor_signed(block);
     receipt->summary.sum_max = cursor_signed(block);
     receipt->left_out = scratch_copy(scratch, cursor_blob(block));
     counts->size = cursor_blob(block).size;
-    counts->offset = receipts->block_offset + cursor_offset(block) - counts->size;
-    return !block->error || fault_of_cursor(fault, block);
+    counts->offset = receipts->in_view.offset + cursor_offset(block) - counts->size;
+    return !(block->error || receipts->runs.error) || report_damage(receipts, fault);
+}
+
+struct span receipts_counts(struct receipts *receipts, struct extent counts)
+{
+    const struct extent *view = &receipts->in_view;
+    if (!counts.size)
+        return (struct span){0};
+    if (counts.offset < view->offset || counts.offset >= view->offset + view->size) {
+        size_t block = receipts->block_count - 1;
+        while (receipts->blocks[block].inflated_offset > counts.offset)
+            block--;
+        inflate_block(receipts, receipts->blocks[block]);
+    }
+    if (counts.offset + counts.size > view->offset + view->size)
+        return (struct span){0};
+    return (struct span){receipts->inflated + (counts.offset - view->offset), counts.size};
 }
 
 void receipts_close(struct receipts *receipts)
 {
-    if (receipts->overflow_path && receipts->window.fd >= 0)
-        close(receipts->window.fd);
-    window_free(&receipts->window);
-    receipts->window.fd = -1;
+    if (receipts->counts_path && receipts->deflated.fd >= 0)
+        close(receipts->deflated.fd);
+    window_free(&receipts->deflated);
+    free(receipts->blocks);
+    free(receipts->inflated);
+    *receipts = (struct receipts){0};
 }
 
 /* The build's table, less the functions that have their bit set. */

@@ -14,14 +14,20 @@ struct row row_anonymous(void)
     return (struct row){.identity = {"", "", "", "", "", .rank = -1}, .sealed = true};
 }
 
-struct row row_copy(const struct row *row, struct scratch *scratch)
+static const char *copy_text(const char *text, const char *earlier, struct scratch *scratch)
+{
+    return strcmp(text, earlier) == 0 ? earlier : scratch_text(scratch, text);
+}
+
+struct row row_copy(const struct row *row, const struct row *earlier, struct scratch *scratch)
 {
     struct row copy = *row;
-    copy.identity.module = scratch_text(scratch, row->identity.module);
-    copy.identity.host = scratch_text(scratch, row->identity.host);
-    copy.identity.job = scratch_text(scratch, row->identity.job);
-    copy.identity.step = scratch_text(scratch, row->identity.step);
-    copy.identity.label = scratch_text(scratch, row->identity.label);
+    const struct identity known = earlier ? earlier->identity : row_anonymous().identity;
+    copy.identity.module = copy_text(row->identity.module, known.module, scratch);
+    copy.identity.host = copy_text(row->identity.host, known.host, scratch);
+    copy.identity.job = copy_text(row->identity.job, known.job, scratch);
+    copy.identity.step = copy_text(row->identity.step, known.step, scratch);
+    copy.identity.label = copy_text(row->identity.label, known.label, scratch);
     copy.members = scratch_copy(scratch, row->members);
     return copy;
 }

@@ -27,7 +27,8 @@ struct run_list rows_list_runs(const struct row *rows, size_t count, struct scra
 /* For .gcda files. */
 struct row row_anonymous(void);
 
-struct row row_copy(const struct row *row, struct scratch *scratch);
+/* Shares the texts that are the same in `earlier`, which may be null. */
+struct row row_copy(const struct row *row, const struct row *earlier, struct scratch *scratch);
 
 /* Orders by job, step, rank, host, label and start, and then by all the rest. */
 int row_compare(const struct row *a, const struct row *b);

@@ -152,7 +152,7 @@ static int id_order(const void *id, const void *run)
     return (a > b) - (a < b);
 }
 
-const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char **path)
+static void index_added_runs(struct seen_runs *seen)
 {
     pthread_mutex_lock(&seen->lock);
     for (size_t i = 0; !seen->is_indexed && i < seen->count; i++)
@@ -160,7 +160,17 @@ const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char
             index_add(&seen->by_run, seen->files[i].runs.items[j].id, i);
     seen->is_indexed = true;
     pthread_mutex_unlock(&seen->lock);
+}
 
+bool seen_runs_has_any(struct seen_runs *seen)
+{
+    index_added_runs(seen);
+    return seen->by_run.count > 0;
+}
+
+const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char **path)
+{
+    index_added_runs(seen);
     struct index_search search = index_search(&seen->by_run, id);
     if (!index_next(&search))
         return NULL;

@@ -34,10 +34,13 @@ struct seen_runs seen_runs_start(void);
  * it. Thread-safe. */
 bool seen_runs_claim(struct seen_runs *seen, const struct contents *contents, bool was_found);
 
-/* These three are for the .gcda files, which come after all claims. Thread-safe. */
+/* These four are for the .gcda files, which come after all claims. Thread-safe. */
 
 /* The added version of a run, or null. `path` then becomes that of its file. */
 const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char **path);
+
+/* Whether any run has been added. */
+bool seen_runs_has_any(struct seen_runs *seen);
 
 /* A .dpi that was made from the .gcda of this epoch repeats that file. */
 void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcda_path);

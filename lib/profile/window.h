@@ -6,6 +6,12 @@
 
 #include "base/cursor.h"
 
+/* A range of bytes. */
+struct extent {
+    uint64_t offset;
+    size_t size;
+};
+
 /* Start with {.fd = ...} for a file, or with {.fd = -1, .bytes = ...} for bytes in memory. */
 struct window {
     int fd;

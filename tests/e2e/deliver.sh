@@ -276,6 +276,17 @@ test_files_that_grew_apart_are_refused() {
     assert_refused 1 'grown in another way' copy
 }
 
+test_file_that_gcov_tool_rewrote() {
+    build_app -fno-profile-values
+    train first 100
+    arctally-merge spool
+    gcov-tool rewrite -o . .
+    assert_refused 1 'gcov-tool or the like has rewritten it' spool
+    SPOOL=later train second 20
+    arctally-merge later
+    assert_delivered 120
+}
+
 test_several_spools() {
     build_app
     SPOOL=nodes/a train first 100
@@ -400,23 +411,40 @@ test_bad_targets() {
     assert_refused 1 'use -o' app-work.gcda
 }
 
-# Past 64 KiB, a file's receipts lie beside it.
+# The two objects share one list of their runs. Only work.c has counts enough for a file of its own.
 test_many_receipts() {
-    local overflow
+    local side total
     build_app
-    ARCTALLY_DIR=spool xargs -P 2 -I {} env PMI_RANK={} ./app {1..32} < <(seq 600)
+    seq 600 | awk '{ for (i = 0; i < 32; i++) printf " %d", 1 + 9999 * rand(); print "" }' >runs
+    total=$(tr ' ' '\n' <runs | awk '{ sum += $1 } END { print sum }')
+    # shellcheck disable=SC2016 # The inner shell expands them.
+    ARCTALLY_DIR=spool xargs -P 2 -L 1 sh -c 'PMI_RANK=$$ exec ./app "$@"' sh <runs
     arctally-merge spool
     train last 2
     arctally-merge spool
-    assert_delivered $((600 * 528 + 2))
-    overflow=$(echo app-work.gcda.*.receipts)
-    flip_bit "$overflow" 100
-    assert_refused 1 "$overflow, is damaged" spool
-    rm "$overflow"
-    assert_refused 1 'delete it, and a merge fills it again' spool
-    rm app-work.gcda
+    assert_delivered $((total + 2))
+    assert_eq 'app-work.gcda. arctally-' "$(printf '%s\n' *.receipts | sed -E 's/.{16}.receipts//' | xargs)" \
+        'the side files'
+    assert_hot_in $((total + 2)) .
+
+    for side in *.receipts; do
+        cp "$side" saved
+        flip_bit "$side" 100
+        assert_refused 1 "$side: it is damaged" spool
+        rm "$side"
+        assert_refused 1 'delete it, and a merge fills it again' spool
+        assert_refused 1 'may hold runs of the other inputs' -o sum.dpi .
+        mv saved "$side"
+    done
+
+    arctally-merge --strip=99 -o tree spool
+    mv tree moved
+    arctally-merge -o sum.dpi moved spool
+    assert_hot_in $((total + 2)) sum.dpi
+    rm -r spool ./*.gcda
+    train again 5
     arctally-merge spool
-    assert_delivered $((600 * 528 + 2))
+    assert_absent ./*.receipts
 }
 
 # The contents come before the name, and the name before the closing line.

@@ -15,12 +15,13 @@ static void read_receipts(struct receipts *receipts, const struct table *table,
     struct run_set *sets = NULL;
     size_t count = 0;
     struct receipt receipt;
-    for (struct extent counts; receipts_next(receipts, &receipt, &counts, scratch, fault);) {
-        struct cursor packed =
-            cursor_over(window_read(&receipts->window, counts.offset, counts.size));
-        packed_check(&packed, &table->shape);
+    struct extent counts, first = {0};
+    while (receipts_next(receipts, &receipt, &counts, scratch, fault)) {
+        first = count ? first : counts;
         *APPEND(sets, count) = (struct run_set){.runs = receipt.runs};
     }
+    struct cursor packed = cursor_over(receipts_counts(receipts, first));
+    packed_check(&packed, &table->shape);
     run_cover(sets, count, &(struct tangle){0}, scratch);
     free(sets);
 }
