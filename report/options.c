@@ -86,7 +86,7 @@ enum {
     OPTION_LINE,
     OPTION_FUNCTION,
     OPTION_MINIMAL,
-    OPTION_ROOT,
+    OPTION_ROOT, /* From here to OPTION_FAIL_UNDER, see take_coverage_value. */
     OPTION_INCLUDE,
     OPTION_EXCLUDE,
     OPTION_BRANCHES,

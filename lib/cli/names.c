@@ -12,6 +12,11 @@ bool name_ends_with(const char *name, const char *suffix)
     return length >= suffix_length && strcmp(name + length - suffix_length, suffix) == 0;
 }
 
+const char *name_after(const char *text, const char *prefix)
+{
+    return text && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
 bool name_has_tail(const char *path, const char *tail)
 {
     if (!name_ends_with(path, tail))

@@ -7,6 +7,9 @@
 
 bool name_ends_with(const char *name, const char *suffix);
 
+/* What follows the prefix, or null if the text is null or does not start with it. */
+const char *name_after(const char *text, const char *prefix);
+
 /* Whether `tail` is the path's last components, or all of them. */
 bool name_has_tail(const char *path, const char *tail);
 

@@ -164,11 +164,28 @@ static void locate(struct patch_file *file, const struct bases *bases)
     replace_name(&file->new_name, new, bases);
 }
 
+/* Otherwise git would be asked about the checkout that was compiled, and not the one that changed. */
+static bool is_current_checkout(const char *top, const char *root)
+{
+    char *here = path_checkout(".");
+    bool is_same = !here || (top && strcmp(here, top) == 0);
+    if (!is_same)
+        diag_error("the counts were recorded in %s, and this checkout is %s; give --remap=OLD=NEW "
+                   "to move the sources here, or --root to mean those",
+                   top ? top : root, here);
+    free(here);
+    return is_same;
+}
+
 bool change_set_read(struct change_set *changes, const struct change_options *options,
-                     const char *root)
+                     const char *root, bool is_root_given)
 {
     *changes = (struct change_set){0};
     char *top = path_checkout(root);
+    if (options->since && !is_root_given && !is_current_checkout(top, root)) {
+        free(top);
+        return false;
+    }
     if (options->since && !top) {
         diag_error("%s is in no git checkout, which --since needs; give --root=DIR or --patch=FILE",
                    root);

@@ -20,9 +20,9 @@ struct change_set {
 };
 
 /* --since compares the working tree with the commit at which it left the revision's history, as a
- * pull request does. `root` is a folder of the checkout. False after a message. Free the result
- * with patch_free in either case. */
+ * pull request does. `root` is a folder of the checkout, which must be the current one unless the
+ * user named it. False after a message. Free the result with patch_free in either case. */
 bool change_set_read(struct change_set *changes, const struct change_options *options,
-                     const char *root);
+                     const char *root, bool is_root_given);
 
 #endif

@@ -39,8 +39,7 @@ static struct changed_file *find_changed(const struct changed_files *files, cons
     return NULL;
 }
 
-/* Adds the lines that an entry adds, and moves the earlier ones that it keeps to their new places.
- */
+/* The lines that an entry adds, and the earlier changed lines that it keeps, renumbered. */
 static struct changed_file apply_edits(const struct changed_file *before,
                                        const struct patch_file *file)
 {
@@ -184,7 +183,7 @@ bool coverage_narrow(struct coverage *coverage, const struct change_options *opt
 {
     struct change_set changes;
     struct changed_files files = {0};
-    bool is_done = change_set_read(&changes, options, coverage->root);
+    bool is_done = change_set_read(&changes, options, coverage->root, coverage->sources.paths->root != NULL);
     for (size_t i = 0; is_done && i < changes.patch.file_count; i++) {
         const struct patch_file *file = &changes.patch.files[i];
         if (i < changes.patch.file_count - changes.untracked ||

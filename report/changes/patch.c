@@ -2,6 +2,7 @@
 #include "report/changes/patch.h"
 
 #include "cli/memory.h"
+#include "cli/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +35,6 @@ static bool fail(const struct parser *parser, const char *cause)
     diag_error("%s:%zu: %s; make the patch again with `git diff` or `diff -u`", parser->name,
                parser->number, cause);
     return false;
-}
-
-/* Returns what follows the word, or null if the text does not start with it. */
-static const char *after(const char *text, const char *word)
-{
-    return text && strncmp(text, word, strlen(word)) == 0 ? text + strlen(word) : NULL;
 }
 
 /* Reads a name in C's quotes. `rest` gets what follows it. */
@@ -123,16 +118,16 @@ static void read_git_header(struct parser *parser)
 {
     struct patch_file *file = last_file(parser);
     const char *line = parser->line, *name;
-    file->is_copy |= after(line, "copy from ") != NULL;
-    if ((name = after(line, "rename from ")) || (name = after(line, "copy from ")))
+    file->is_copy |= name_after(line, "copy from ") != NULL;
+    if ((name = name_after(line, "rename from ")) || (name = name_after(line, "copy from ")))
         set_name(&file->old_name, read_name(name, false));
-    else if ((name = after(line, "rename to ")) || (name = after(line, "copy to ")))
+    else if ((name = name_after(line, "rename to ")) || (name = name_after(line, "copy to ")))
         set_name(&file->new_name, read_name(name, false));
-    else if (after(line, "new file mode "))
+    else if (name_after(line, "new file mode "))
         set_name(&file->old_name, NULL);
-    else if (after(line, "deleted file mode "))
+    else if (name_after(line, "deleted file mode "))
         set_name(&file->new_name, NULL);
-    else if (after(line, "Binary files ") || after(line, "GIT binary patch"))
+    else if (name_after(line, "Binary files ") || name_after(line, "GIT binary patch"))
         file->is_binary = true;
 }
 
@@ -155,8 +150,8 @@ static const char *read_range(const char *text, uint32_t *first, uint32_t *count
 static bool read_hunk(struct parser *parser, struct patch_file *file)
 {
     struct patch_edit left = {0};
-    const char *rest = read_range(after(parser->line, "@@ -"), &left.old_first, &left.old_count);
-    if (!after(read_range(after(rest, " +"), &left.new_first, &left.new_count), " @@"))
+    const char *rest = read_range(name_after(parser->line, "@@ -"), &left.old_first, &left.old_count);
+    if (!name_after(read_range(name_after(rest, " +"), &left.new_first, &left.new_count), " @@"))
         return fail(parser, "this is not the heading of a hunk");
     for (struct patch_edit *edit = NULL; left.old_count || left.new_count;) {
         advance(parser);
@@ -196,9 +191,9 @@ static bool read_hunks(struct parser *parser)
         advance(parser);
     }
     parser->in_git_header = false;
-    if (after(parser->line, "@@@"))
+    if (name_after(parser->line, "@@@"))
         return fail(parser, "this is the combined diff of a merge");
-    for (; after(parser->line, "@@") || after(parser->line, "\\"); advance(parser))
+    for (; name_after(parser->line, "@@") || name_after(parser->line, "\\"); advance(parser))
         if (*parser->line == '@' && !read_hunk(parser, file))
             return false;
     return true;
@@ -209,16 +204,16 @@ static bool parse_lines(struct parser *parser)
     bool is_blank = true;
     for (advance(parser); parser->line;) {
         is_blank &= !parser->line[strspn(parser->line, " \t")];
-        if (after(parser->line, "--- ") && parser->next < parser->end &&
-            after(parser->next, "+++ ")) {
+        if (name_after(parser->line, "--- ") && parser->next < parser->end &&
+            name_after(parser->next, "+++ ")) {
             if (!read_hunks(parser))
                 return false;
             continue;
         }
-        if (after(parser->line, "@@ -"))
+        if (name_after(parser->line, "@@ -"))
             return fail(parser, "this hunk belongs to no file");
-        if (after(parser->line, "diff --git "))
-            start_git_file(parser, after(parser->line, "diff --git "));
+        if (name_after(parser->line, "diff --git "))
+            start_git_file(parser, name_after(parser->line, "diff --git "));
         else if (parser->in_git_header)
             read_git_header(parser);
         advance(parser);
@@ -235,7 +230,7 @@ bool patch_parse(struct patch *patch, struct span text, const char *name)
     if (text.size)
         memcpy(patch->text, text.bytes, text.size);
     struct parser parser = {patch, name, patch->text, .end = patch->text + text.size};
-    if (after(patch->text, "\xff\xfe") || after(patch->text, "\xfe\xff")) {
+    if (name_after(patch->text, "\xff\xfe") || name_after(patch->text, "\xfe\xff")) {
         diag_error(
             "%s: this is UTF-16, as PowerShell's `>` writes it; use `git diff --output=FILE`",
             name);
@@ -245,7 +240,7 @@ bool patch_parse(struct patch *patch, struct span text, const char *name)
         diag_error("%s: its lines end in CR alone; convert them to LF", name);
         return false;
     }
-    if (after(patch->text, "\xef\xbb\xbf"))
+    if (name_after(patch->text, "\xef\xbb\xbf"))
         parser.next += strlen("\xef\xbb\xbf");
     return parse_lines(&parser);
 }

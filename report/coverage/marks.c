@@ -2,6 +2,7 @@
 #include "report/coverage/marks.h"
 
 #include "cli/memory.h"
+#include "cli/names.h"
 #include "report/model/listing.h"
 
 #include <stdlib.h>
@@ -22,12 +23,6 @@ struct marking {
     uint32_t opened[SUBJECTS]; /* The line where the current section started, or 0. */
     uint32_t nested[SUBJECTS]; /* How many sections are open inside it. Only gcovr's can nest. */
 };
-
-/* Returns what follows the word, or null if the text does not start with it. */
-static const char *after(const char *text, const char *word)
-{
-    return text && strncmp(text, word, strlen(word)) == 0 ? text + strlen(word) : NULL;
-}
 
 static void complain(const struct marking *marking, uint32_t line, const char *text)
 {
@@ -54,15 +49,15 @@ static void exclude_function(struct marking *marking, uint32_t line)
 
 static void read_mark(struct marking *marking, uint32_t line, const char *rest, bool may_nest)
 {
-    if (after(rest, "FUNCTION"))
+    if (name_after(rest, "FUNCTION"))
         exclude_function(marking, line);
     for (enum subject_of_mark subject = 0; subject < SUBJECTS; subject++) {
-        const char *verb = after(rest, SUBJECT_WORDS[subject]);
-        bool starts = after(verb, "START"), stops = after(verb, "STOP");
+        const char *verb = name_after(rest, SUBJECT_WORDS[subject]);
+        bool starts = name_after(verb, "START"), stops = name_after(verb, "STOP");
         if (stops && !marking->opened[subject])
             complain(marking, line, "this mark ends a section that no mark has started");
         /* The line that ends a section is not part of it. */
-        if (starts || after(verb, "LINE"))
+        if (starts || name_after(verb, "LINE"))
             marking->excluded[line] |= (uint8_t)(1 << subject);
         if (starts && marking->opened[subject])
             marking->nested[subject] += may_nest;
@@ -75,7 +70,7 @@ static void read_mark(struct marking *marking, uint32_t line, const char *rest, 
 
 static bool has_prefix(const char *start, const char *infix, const char *prefix)
 {
-    return (size_t)(infix - start) >= strlen(prefix) && after(infix - strlen(prefix), prefix);
+    return (size_t)(infix - start) >= strlen(prefix) && name_after(infix - strlen(prefix), prefix);
 }
 
 static void read_line(struct marking *marking, uint32_t line, const char *text)

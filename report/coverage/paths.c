@@ -161,8 +161,7 @@ bool path_matches(const char *pattern, const char *name, const char *path)
 {
     char *tidy = xstrdup(pattern), *rooted = xasprintf("/%s", name);
     name_tidy(tidy);
-    /* With a slash before the name, lcov's patterns for a folder anywhere find it at the top too.
-     */
+    /* lcov's patterns for a folder anywhere need a slash before it, even at the top. */
     bool matches = !*tidy || strcmp(tidy, name) == 0 || fnmatch(tidy, name, FNM_LEADING_DIR) == 0 ||
                    fnmatch(tidy, *tidy == '/' ? path : rooted, FNM_LEADING_DIR) == 0;
     free(tidy);
@@ -178,14 +177,20 @@ static bool matches_any(const struct words *patterns, const char *name, const ch
     return false;
 }
 
+bool path_passes_patterns(const struct path_options *options, const char *root, const char *path)
+{
+    char *name = path_name(root, path);
+    bool passes = (!options->includes.count || matches_any(&options->includes, name, path)) &&
+                  !matches_any(&options->excludes, name, path);
+    free(name);
+    return passes;
+}
+
 bool path_is_selected(const struct path_options *options, const char *root, const char *path)
 {
     char *name = path_name(root, path), *inside = name_join(root, "");
     bool is_own = *name != '/' && (!path_is_system(path) || path_is_system(inside));
-    bool is_selected =
-        (options->includes.count ? matches_any(&options->includes, name, path) : is_own) &&
-        !matches_any(&options->excludes, name, path);
     free(inside);
     free(name);
-    return is_selected;
+    return (is_own || options->includes.count) && path_passes_patterns(options, root, path);
 }

@@ -40,7 +40,10 @@ char *path_name(const char *root, const char *path);
 /* Whether a shell pattern matches the file, or a folder above it. */
 bool path_matches(const char *pattern, const char *name, const char *path);
 
-/* Applies --include and --exclude. Headers of the system or outside the root need an --include. */
+/* Applies --include and --exclude. */
+bool path_passes_patterns(const struct path_options *options, const char *root, const char *path);
+
+/* The same, but headers of the system or outside the root need an --include. */
 bool path_is_selected(const struct path_options *options, const char *root, const char *path);
 
 #endif

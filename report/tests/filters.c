@@ -32,6 +32,8 @@ struct syntax {
     char separator;
     const char *any_ending;
     void (*put)(FILE *out, char letter);
+    /* How much of a label starts the runner's own name for the test, if not all. May be null. */
+    size_t (*known_length)(const struct map_label *label);
 };
 
 /* Writes each listed name's first `length` bytes once, if there is a stream. Returns their cost. */
@@ -40,19 +42,22 @@ static size_t put_names(FILE *out, const struct label_map *map, const bool *is_l
 {
     size_t cost = 0;
     const char *last = NULL;
+    size_t last_length = SIZE_MAX; /* Of the last name, if it was cut short. */
     for (size_t label = 0; label < map->label_count; label++) {
         const char *name = map->labels[label].name;
-        if (!is_listed[label] || (last && strncmp(last, name, length) == 0))
+        if (!is_listed[label] || (last && strncmp(last, name, last_length) == 0))
             continue;
-        size_t size = strnlen(name, length);
+        size_t known = syntax->known_length ? syntax->known_length(&map->labels[label]) : SIZE_MAX;
+        size_t most = known < length ? known : length, size = strnlen(name, most);
         cost += size + syntax->name_cost;
         if (out && last)
             fputc(syntax->separator, out);
         for (size_t i = 0; out && i < size; i++)
             syntax->put(out, name[i]);
-        if (out && size == length)
+        if (out && size == most)
             fputs(syntax->any_ending, out);
         last = name;
+        last_length = size == most ? most : SIZE_MAX;
     }
     return cost;
 }
@@ -80,7 +85,7 @@ static void put_for_ctest(FILE *out, char letter)
 
 void filter_write_ctest(FILE *out, const struct filter *filter)
 {
-    static const struct syntax syntax = {CTEST_ROOM, CTEST_NAME_COST, '|', ".*", put_for_ctest};
+    static const struct syntax syntax = {CTEST_ROOM, CTEST_NAME_COST, '|', ".*", put_for_ctest, NULL};
     if (filter->takes_unknown || !filter->labels.count) {
         fputs(filter->takes_unknown ? ".\n" : "^$\n", out);
         return;
@@ -108,6 +113,16 @@ static void put_for_gtest(FILE *out, char letter)
     fputc(strchr(GTEST_SIGNS, letter) ? '?' : letter, out);
 }
 
+/* A process's own label may be from gtest_discover_tests, which names an instance of a test by its
+ * value or type, as in "Few/Sizes.Fit/64" and "Lists.Grow<int>". GoogleTest itself numbers them. */
+static size_t known_to_gtest(const struct map_label *label)
+{
+    const char *dot = strchr(label->name, '.'), *sign = dot ? strpbrk(dot, "/<") : NULL;
+    if (label->outer.count || !sign)
+        return SIZE_MAX;
+    return (size_t)((*sign == '/' ? sign + 1 : dot) - label->name);
+}
+
 /* Names the tests that are not needed, as many as there is room for. */
 static void put_exceptions(FILE *out, const struct reach *reach, const bool *is_listed)
 {
@@ -116,7 +131,7 @@ static void put_exceptions(FILE *out, const struct reach *reach, const bool *is_
     for (size_t label = 0; label < reach->map->label_count; label++) {
         const char *name = reach->map->labels[label].name;
         if (is_listed[label] || !reach_is_test(reach, label) || strpbrk(name, GTEST_SIGNS) ||
-            cost + strlen(name) > GTEST_ROOM)
+            known_to_gtest(&reach->map->labels[label]) != SIZE_MAX || cost + strlen(name) > GTEST_ROOM)
             continue;
         fprintf(out, "%c%s", cost ? ':' : '-', name);
         cost += strlen(name) + 1;
@@ -125,7 +140,8 @@ static void put_exceptions(FILE *out, const struct reach *reach, const bool *is_
 
 void filter_write_gtest(FILE *out, const struct filter *filter)
 {
-    static const struct syntax syntax = {GTEST_ROOM, GTEST_NAME_COST, ':', "*", put_for_gtest};
+    static const struct syntax syntax = {GTEST_ROOM, GTEST_NAME_COST, ':', "*", put_for_gtest,
+                                         known_to_gtest};
     bool *is_listed = flags_of(filter);
     if (filter->takes_unknown)
         put_exceptions(out, filter->reach, is_listed);

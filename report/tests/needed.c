@@ -198,15 +198,7 @@ static void add_source(struct chooser *chooser, const struct patch_file *entry, 
 
 static bool is_passed_over(const struct chooser *chooser, const char *path)
 {
-    char *name = path_name(chooser->reach->root, path);
-    const struct words *includes = &chooser->paths->includes, *excludes = &chooser->paths->excludes;
-    bool is_included = !includes->count, is_excluded = false;
-    for (size_t i = 0; i < includes->count; i++)
-        is_included |= path_matches(includes->items[i], name, path);
-    for (size_t i = 0; i < excludes->count; i++)
-        is_excluded |= path_matches(excludes->items[i], name, path);
-    free(name);
-    return is_excluded || !is_included;
+    return !path_passes_patterns(chooser->paths, chooser->reach->root, path);
 }
 
 static void add_file(struct chooser *chooser, const struct patch_file *entry, const char *path)
@@ -278,29 +270,12 @@ static void index_files(struct chooser *chooser, const struct patch *patch)
             index_add(&chooser->entries, index_hash_text(patch->files[i].new_name), i);
 }
 
-/* git would be asked about the checkout that was recorded, and not about the one that has changed.
- */
-static bool is_in_recorded_checkout(const struct reach *reach)
-{
-    char *here = path_checkout("."), *recorded = path_checkout(reach->root);
-    bool is_same = !here || (recorded && strcmp(here, recorded) == 0);
-    if (!is_same)
-        diag_error("the tests were recorded in %s, and this checkout is %s; give --remap=OLD=NEW "
-                   "to move the sources here, or --root to mean those",
-                   recorded ? recorded : reach->root, here);
-    free(here);
-    free(recorded);
-    return is_same;
-}
-
 bool choose_needed(struct choice *choice, const struct change_options *options,
                    const struct path_options *paths, struct words *notes)
 {
     const struct reach *reach = choice->reach;
-    if (options->since && !paths->root && !is_in_recorded_checkout(reach))
-        return false;
     struct change_set changes;
-    bool is_read = change_set_read(&changes, options, reach->root);
+    bool is_read = change_set_read(&changes, options, reach->root, paths->root != NULL);
     const struct patch *patch = &changes.patch;
     struct chooser chooser = {choice, reach, paths,
                               .is_in_patch = xcalloc(reach->source_count, sizeof(bool))};

@@ -85,6 +85,17 @@ test_since_sees_what_is_not_committed() {
     assert_contains stderr 'was not compiled again'
 }
 
+test_since_in_a_copy_of_the_checkout() {
+    mkdir first
+    (cd first && start_checkout && sed -i 's/return 1/return 2/' src/sign.c && build_and_run)
+    cp -a first second
+    git -C first commit -qam 'The change'
+    cd second || return
+    assert_status 1 arctally-report coverage --since=HEAD --fail-under=100
+    assert_contains stderr 'give --remap'
+    assert_changed src/sign.c:5:1 --since=HEAD --remap="${PWD%/*}/first=$PWD"
+}
+
 test_patches_from_git() {
     local options
     make_change

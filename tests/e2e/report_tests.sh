@@ -129,6 +129,16 @@ test_the_body_of_a_coroutine() {
     assert_tests three --patch=change.patch spool
 }
 
+test_gtest_filter_for_names_from_cmake() {
+    local label
+    write_project
+    build_project
+    for label in Few/Sizes.Fit/{1,64} 'Lists.Grow<int>' Lists.Empty Plain.One; do
+        into spool ARCTALLY_LABEL="$label" build/app
+    done
+    assert_eq 'Few/Sizes.Fit/*:Lists.Empty:Lists*:Plain.One' "$(arctally-report tests --format=gtest spool)"
+}
+
 test_line_and_function() {
     record
     assert_tests 'plus zero' --line=src/calc.cc:9 spool

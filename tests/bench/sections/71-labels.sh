@@ -27,9 +27,18 @@ write_labelled_program() {
 build_labelled_program() ( # FOLDER COMPILER...
     mkdir "$1"
     cd "$1" || exit
-    printf '%s\n' ../src/*.c | xargs -n 10 -P "$(nproc)" "${@:2}" --coverage -I"$BUILD/include" -c
+    printf '%s\n' ../src/*.c | xargs -n 10 -P "$(nproc)" "${@:2}" --coverage -fPIC -I"$BUILD/include" -c
     "${@:2}" --coverage ./*.o -o bench
 )
+
+# With these, the program has ten times the functions.
+build_nine_copies() {
+    local copy
+    arctally gcc --coverage -shared ours/{objects,part*}.o -o copy1.so
+    for copy in {2..9}; do
+        cp copy1.so "copy$copy.so"
+    done
+}
 
 # usage_of COMMAND...: prints its CPU seconds and its peak memory in KB.
 usage_of() {
@@ -37,13 +46,13 @@ usage_of() {
     awk '{ print $1 + $2, $3 }' usage
 }
 
-# record_per_test ROW TESTS FOLDER MODE: less what the same run costs with no label or dump.
+# record_per_test ROW TESTS FOLDER MODE [LIBRARY...]: less what the same run costs with no label or dump.
 record_per_test() {
     local plain seconds size
     rm -rf spool test*
-    read -r plain _ < <(usage_of env ARCTALLY_DIR=spool "$3/bench" none "$2")
+    read -r plain _ < <(usage_of env ARCTALLY_DIR=spool "$3/bench" none "$2" "${@:5}")
     rm -rf spool
-    read -r seconds _ < <(usage_of env ARCTALLY_DIR=spool "$3/bench" "$4" "$2")
+    read -r seconds _ < <(usage_of env ARCTALLY_DIR=spool "$3/bench" "$4" "$2" "${@:5}")
     size=$(find . \( -path './spool/*.dyn' -o -path './test*.gcda' \) -printf '%s\n' | awk '{ sum += $1 } END { print sum }')
     record labels "$1" 'CPU for each test' "$(calculate "1000 * ($seconds - $plain) / $2")" ms
     record labels "$1" 'bytes for each test' "$(calculate "$size / 1000 / $2")" KB
@@ -60,6 +69,7 @@ record_query() { # ROW ARGUMENT...
 
 measure_labels() {
     record_per_test 'libgcov: dump and reset' "$DUMPS" stock dump
+    record_per_test 'arctally_label, ten times the size' "$LABELS" ours label ./copy*.so
     record_per_test arctally_label "$LABELS" ours label
     arctally-merge -q -o all.dpi spool
     sed '100s/return/return 1 +/' src/part7.c | diff -u src/part7.c - >change.patch || true
@@ -74,5 +84,6 @@ measure() {
     write_labelled_program
     build_labelled_program ours arctally gcc
     build_labelled_program stock gcc
+    build_nine_copies
     measure_labels
 }
