@@ -62,6 +62,46 @@ uint32_t line_of_condition(location_t place, bool is_first_of_several)
     return line + (!*text || starts_with(text, "//"));
 }
 
+/* The places at which `?:` expressions store their values. */
+std::set<location_t> places_of_conditionals(function *fun)
+{
+    std::set<location_t> places;
+    for (gimple *statement : statements_of(fun)) {
+        tree result = gimple_get_lhs(statement);
+        tree name = result && TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
+        if (name && starts_with(IDENTIFIER_POINTER(name), "iftmp"))
+            places.insert(place_of(statement));
+    }
+    return places;
+}
+
+/* A `?:` whose value is converted loses its location, and takes that of the call, cast or
+ * declaration around it. This gives the test its own again, if the text has a `?` for each of the
+ * tests at that location and it is clear on which line this one's is. */
+void find_displaced_conditional(judged_test &judged, size_t tests_here)
+{
+    const location_t place = gimple_location(judged.statement);
+    const char *text = source_text_at(place);
+    if (*text == '?' || *text == ':' || starts_with(text, "&&") || starts_with(text, "||"))
+        return;
+    const std::vector<question_mark> marks = question_marks_around(place);
+    if (marks.size() != tests_here)
+        return;
+    const auto has_arm_on = [&](uint32_t line) {
+        for (const location_t start : {judged.true_start, judged.false_start})
+            if (start != place_of(judged.statement) && uint32_t(expand_location(start).line) == line)
+                return true;
+        return false;
+    };
+    for (const question_mark &mark : marks) {
+        if (marks.front().line == marks.back().line || has_arm_on(mark.line)) {
+            judged.line = mark.line;
+            judged.column = mark.column;
+            return;
+        }
+    }
+}
+
 /* The function in which a statement was written. Instantiations are different functions. */
 unsigned origin_of(gimple *statement, function *fun)
 {
@@ -164,26 +204,25 @@ void judge_tests(function *fun)
             tests_at[place_of(test)].push_back(test);
         }
     }
-    std::map<std::pair<int, int>, uint32_t> ordinals;
+    const std::set<location_t> conditionals = places_of_conditionals(fun);
+    std::map<std::pair<uint32_t, uint32_t>, uint32_t> ordinals;
     for (gimple *test : tests) {
-        const expanded_location place = expand_location(place_of(test));
         const std::vector<gimple *> &here = tests_at[place_of(test)];
-        judged_test judged = {test,
-                              is_written(test, fun),
-                              0,
-                              uint32_t(place.column),
-                              0,
-                              UNKNOWN_LOCATION,
-                              UNKNOWN_LOCATION};
-        if (judged.is_written) {
-            judged.ordinal = ordinals[{place.line, place.column}]++;
-            judged.line =
-                line_of_condition(gimple_location(test), here.size() > 1 && here[0] == test);
-        }
+        judged_test judged = {};
+        judged.statement = test;
+        judged.is_written = is_written(test, fun);
         block = gimple_bb(test);
         if (is_a<gcond *>(test)) {
             judged.true_start = arm_start(block, true);
             judged.false_start = arm_start(block, false);
+        }
+        if (judged.is_written) {
+            judged.line =
+                line_of_condition(gimple_location(test), here.size() > 1 && here[0] == test);
+            judged.column = expand_location(place_of(test)).column;
+            if (is_a<gcond *>(test) && conditionals.count(place_of(test)))
+                find_displaced_conditional(judged, here.size());
+            judged.ordinal = ordinals[{judged.line, judged.column}]++;
         }
         judged_tests[{place_of(test), origin_of(test, fun)}].push_back(judged);
     }

@@ -14,6 +14,14 @@ std::string contents_of(const std::string &path);
  * Empty if it cannot be read. */
 const char *source_text_at(location_t location);
 
+struct question_mark {
+    uint32_t line; /* On which the condition before it ends. */
+    uint32_t column;
+};
+
+/* Those on the lines of the statement that holds this location. None within a macro. */
+std::vector<question_mark> question_marks_around(location_t location);
+
 } // namespace arctally
 
 #endif

@@ -7,7 +7,7 @@
 namespace arctally {
 namespace {
 
-/* The inline functions that return a constant, or else the argument of this number. Without
+/* The constexpr functions that return a constant, or else the argument of this number. Without
  * optimisation, a test of `std::is_same<A, B>()` is a call and a branch that goes only one way. */
 std::map<unsigned, unsigned> constant_functions;
 const unsigned no_argument = UINT_MAX;
@@ -150,6 +150,12 @@ bool is_defaulted(tree function)
     return lang_hooks.decls.decl_dwarf_attribute(function, dw_at_defaulted) > 0;
 }
 
+/* The flag is behind DECL_DECLARED_CONSTEXPR_P, whose header links only with the C++ compiler. */
+bool is_constexpr(tree function)
+{
+    return starts_with(lang_hooks.name, "GNU C++") && DECL_LANG_FLAG_8(function);
+}
+
 bool destroys(gimple *statement, tree pointer)
 {
     if (!is_gimple_call(statement) || !gimple_call_num_args(statement) ||
@@ -240,7 +246,7 @@ bool knows_written_tests()
 void note_constant_function(function *fun)
 {
     basic_block exit = EXIT_BLOCK_PTR_FOR_FN(fun);
-    if (!DECL_DECLARED_INLINE_P(fun->decl) || !single_pred_p(exit) || has_effects(fun))
+    if (!is_constexpr(fun->decl) || !single_pred_p(exit) || has_effects(fun))
         return;
     functions_without_effects.insert(DECL_UID(fun->decl));
     greturn *end = safe_dyn_cast<greturn *>(gsi_stmt(gsi_last_nondebug_bb(single_pred(exit))));

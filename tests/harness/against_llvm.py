@@ -3,8 +3,8 @@
 Usage: against_llvm.py OURS.json LLVM.json
 
 The first is from `arctally-report coverage --format=json`, and the second from `llvm-cov export`.
-A line is compared if either gives it branches and both give it code, since each compiler emits
-functions that the other does not. Prints the lines that differ, and then a summary.
+A line is compared if either gives it branches and it lies in a function that both have, since each
+compiler emits some that the other does not. Prints the lines that differ, and then a summary.
 
 llvm-cov gives each `case` label two branches, where we give the `switch` one for each place that it
 leads to. The lines of switches and labels are therefore summed up apart from the others.

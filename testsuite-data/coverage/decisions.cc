@@ -117,6 +117,32 @@ static int layouts(int count)
            parse("five") > count; // 1/2
 }
 
+// GCC moves a `?:` whose value is converted to the place of the conversion.
+template <class Number> static Number on_a_clock(Number hour)
+{
+    return hour <= 0 ? 12 : hour; // 1/2
+}
+
+static long add(long first, const std::string &second, long third)
+{
+    return first + parse(second) + third;
+}
+
+inline bool is_tracing() { return false; }
+
+static int conversions(int count)
+{
+    unsigned long long mask = 15;
+    int sum = static_cast<int>(parse("six") > count ? mask // 1/2
+                                                    : mask & count);
+    sum += add(count > 3 ? 8 : count, // 1/2
+               "seven?",
+               count > 4 ? 9 : parse("eight")); // 1/2
+    if (is_tracing()) // 1/2
+        sum++;
+    return sum + on_a_clock(count) + on_a_clock(static_cast<char>(count));
+}
+
 static int loops(const std::vector<int> &items)
 {
     int sum = 0;
@@ -163,7 +189,7 @@ int main(int argc, char **)
     sum += parse(greeting()) + allocate(argc) + cast(&whole, &whole);
     sum += try_to_parse("") + try_to_parse("text");
     sum += temporaries(argc > 0) + temporaries(argc < 0) + loops({7, 8, argc});
-    sum += layouts(argc);
+    sum += layouts(argc) + conversions(argc);
     wait_once(sum);
     return sum == 0;
 }
