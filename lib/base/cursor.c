@@ -28,7 +28,8 @@ struct span cursor_span(struct cursor *cursor, size_t size)
         return span;
     }
     span.size = size;
-    cursor->next += size;
+    if (size) /* An empty cursor may be null, and C allows no arithmetic on that. */
+        cursor->next += size;
     return span;
 }
 
