@@ -68,7 +68,8 @@ std::set<location_t> places_of_conditionals(function *fun)
     std::set<location_t> places;
     for (gimple *statement : statements_of(fun)) {
         tree result = gimple_get_lhs(statement);
-        tree name = result && TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
+        tree name =
+            result && TREE_CODE(result) == SSA_NAME ? SSA_NAME_IDENTIFIER(result) : NULL_TREE;
         if (name && starts_with(IDENTIFIER_POINTER(name), "iftmp"))
             places.insert(place_of(statement));
     }
@@ -89,7 +90,8 @@ void find_displaced_conditional(judged_test &judged, size_t tests_here)
         return;
     const auto has_arm_on = [&](uint32_t line) {
         for (const location_t start : {judged.true_start, judged.false_start})
-            if (start != place_of(judged.statement) && uint32_t(expand_location(start).line) == line)
+            if (start != place_of(judged.statement) &&
+                uint32_t(expand_location(start).line) == line)
                 return true;
         return false;
     };

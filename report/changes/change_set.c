@@ -164,7 +164,8 @@ static void locate(struct patch_file *file, const struct bases *bases)
     replace_name(&file->new_name, new, bases);
 }
 
-/* Otherwise git would be asked about the checkout that was compiled, and not the one that changed. */
+/* Otherwise git would be asked about the checkout that was compiled, and not the one that changed.
+ */
 static bool is_current_checkout(const char *top, const char *root)
 {
     char *here = path_checkout(".");

@@ -183,7 +183,8 @@ bool coverage_narrow(struct coverage *coverage, const struct change_options *opt
 {
     struct change_set changes;
     struct changed_files files = {0};
-    bool is_done = change_set_read(&changes, options, coverage->root, coverage->sources.paths->root != NULL);
+    bool is_done =
+        change_set_read(&changes, options, coverage->root, coverage->sources.paths->root != NULL);
     for (size_t i = 0; is_done && i < changes.patch.file_count; i++) {
         const struct patch_file *file = &changes.patch.files[i];
         if (i < changes.patch.file_count - changes.untracked ||

@@ -150,7 +150,8 @@ static const char *read_range(const char *text, uint32_t *first, uint32_t *count
 static bool read_hunk(struct parser *parser, struct patch_file *file)
 {
     struct patch_edit left = {0};
-    const char *rest = read_range(name_after(parser->line, "@@ -"), &left.old_first, &left.old_count);
+    const char *rest =
+        read_range(name_after(parser->line, "@@ -"), &left.old_first, &left.old_count);
     if (!name_after(read_range(name_after(rest, " +"), &left.new_first, &left.new_count), " @@"))
         return fail(parser, "this is not the heading of a hunk");
     for (struct patch_edit *edit = NULL; left.old_count || left.new_count;) {

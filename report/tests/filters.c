@@ -85,7 +85,8 @@ static void put_for_ctest(FILE *out, char letter)
 
 void filter_write_ctest(FILE *out, const struct filter *filter)
 {
-    static const struct syntax syntax = {CTEST_ROOM, CTEST_NAME_COST, '|', ".*", put_for_ctest, NULL};
+    static const struct syntax syntax = {CTEST_ROOM, CTEST_NAME_COST, '|',
+                                         ".*",       put_for_ctest,   NULL};
     if (filter->takes_unknown || !filter->labels.count) {
         fputs(filter->takes_unknown ? ".\n" : "^$\n", out);
         return;
@@ -131,7 +132,8 @@ static void put_exceptions(FILE *out, const struct reach *reach, const bool *is_
     for (size_t label = 0; label < reach->map->label_count; label++) {
         const char *name = reach->map->labels[label].name;
         if (is_listed[label] || !reach_is_test(reach, label) || strpbrk(name, GTEST_SIGNS) ||
-            known_to_gtest(&reach->map->labels[label]) != SIZE_MAX || cost + strlen(name) > GTEST_ROOM)
+            known_to_gtest(&reach->map->labels[label]) != SIZE_MAX ||
+            cost + strlen(name) > GTEST_ROOM)
             continue;
         fprintf(out, "%c%s", cost ? ':' : '-', name);
         cost += strlen(name) + 1;
@@ -140,8 +142,8 @@ static void put_exceptions(FILE *out, const struct reach *reach, const bool *is_
 
 void filter_write_gtest(FILE *out, const struct filter *filter)
 {
-    static const struct syntax syntax = {GTEST_ROOM, GTEST_NAME_COST, ':', "*", put_for_gtest,
-                                         known_to_gtest};
+    static const struct syntax syntax = {GTEST_ROOM, GTEST_NAME_COST, ':',
+                                         "*",        put_for_gtest,   known_to_gtest};
     bool *is_listed = flags_of(filter);
     if (filter->takes_unknown)
         put_exceptions(out, filter->reach, is_listed);
