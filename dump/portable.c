@@ -38,8 +38,8 @@ static void print_counts(const struct portable_function *function)
 
 static void print_portable(const struct portable_sum *sum, bool with_counts)
 {
-    for (const struct portable_unit *unit = sum->units; unit < sum->units + sum->unit_count;
-         unit++) {
+    for (size_t i = 0; i < sum->unit_count; i++) {
+        const struct portable_unit *unit = &sum->units[i];
         fputs("unit ", stdout);
         escape_text(stdout, unit->source);
         printf(": runs=%" PRId64 ", sum_max=%" PRId64 "\n", unit->summary.runs,
@@ -62,8 +62,8 @@ static void put_portable(struct json *json, const struct portable_sum *sum)
 {
     json_put_flag(json, "portable", true);
     json_open_array(json, "units");
-    for (const struct portable_unit *unit = sum->units; unit < sum->units + sum->unit_count;
-         unit++) {
+    for (size_t i = 0; i < sum->unit_count; i++) {
+        const struct portable_unit *unit = &sum->units[i];
         json_open_object(json, NULL);
         json_put_text(json, "source", unit->source);
         json_put_number(json, "runs", unit->summary.runs);

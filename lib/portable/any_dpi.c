@@ -84,10 +84,12 @@ static char *convert(struct span *bytes, struct scratch *scratch)
     if (!dpi_read(&cursor, &contents, &sum.scratch))
         failure = describe_damage(&cursor);
     else if (portable_collect(&sum, contents.objects, contents.object_count, NULL, &nameless) &&
-             !sum.unit_count)
+             !sum.function_count)
         failure =
             xstrdup("it does not name its functions, since it was made from .gcda files "
                     "that do not; train with 'arctally gcc -fprofile-generate', and " MAKE_IT);
+    else if (!sum.function_count)
+        failure = xstrdup("it holds no function; run the training build, and " MAKE_IT);
     else if (!portable_write(&writer, &sum))
         failure = xstrdup("it is too large: a portable profile has at most 4 GiB");
     *bytes = writer_span(&writer);

@@ -10,8 +10,7 @@ bool portable_is_meant(const char *path);
 
 /* A portable file is mapped, and stays so. Any other .dpi is read whole, and converted in the
  * scratch as `arctally-merge --portable` would convert it. `*scratch` is made here, as a
- * heap_scratch. Returns null, or the cause of a failure
- * with its remedy, malloc'ed. */
+ * heap_scratch. Returns null, or the cause of a failure with its remedy, malloc'ed. */
 char *portable_open_path(struct portable_file *file, const char *path, struct scratch *scratch);
 
 /* The same text, for the damage that file->cursor holds. */

@@ -57,7 +57,8 @@ uint32_t portable_slot_of(uint64_t key);
 bool portable_read_page(struct portable_file *file, uint32_t number, struct portable_page *page,
                         struct scratch *scratch);
 
-/* Replaces the writer's contents by the file of a settled sum. False if it would pass 4 GiB. */
+/* Replaces the writer's contents by the file of a settled sum, which has some function. False if it
+ * would pass 4 GiB. */
 bool portable_write(struct writer *writer, const struct portable_sum *sum);
 
 #endif

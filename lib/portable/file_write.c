@@ -69,8 +69,8 @@ static void divide_into_parts(struct builder *builder)
 {
     const struct portable_sum *sum = builder->sum;
     size_t next = 0;
-    for (const struct portable_unit *unit = sum->units; unit < sum->units + sum->unit_count;
-         unit++) {
+    for (size_t i = 0; i < sum->unit_count; i++) {
+        const struct portable_unit *unit = &sum->units[i];
         do
             next = add_part(
                 builder, (struct portable_part){.source = unit->source, .summary = unit->summary},
@@ -121,8 +121,7 @@ static void arrange_index(struct builder *builder)
 {
     struct index_entry *entries = builder->entries;
     size_t kept = 0;
-    if (entries)
-        qsort(entries, builder->entry_count, sizeof *entries, by_key_then_heat);
+    qsort(entries, builder->entry_count, sizeof *entries, by_key_then_heat);
     for (size_t i = 0; i < builder->entry_count; i++)
         if (is_wanted(&entries[i], entries, kept))
             entries[kept++] = entries[i];
@@ -130,8 +129,7 @@ static void arrange_index(struct builder *builder)
     builder->page_count = (uint32_t)(kept / PORTABLE_PAGE_KEYS + 1);
     for (size_t i = 0; i < kept; i++)
         entries[i].page = portable_page_of(entries[i].key, builder->page_count);
-    if (entries)
-        qsort(entries, kept, sizeof *entries, by_place);
+    qsort(entries, kept, sizeof *entries, by_place);
 }
 
 /* Writes the pages and the parts, and notes where each starts. */

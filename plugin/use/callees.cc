@@ -121,13 +121,19 @@ private:
         return true;
     }
 
-    /* Inline functions and templates are left out, since they change with the compiler's library.
-     */
+    /* Whether a function is new or has another graph. Other statements are not enough, since a
+     * blank line changes those that hold __LINE__. Inline functions and templates are left out,
+     * since they change with the compiler's library. */
     bool unit_has_changed() const
     {
-        for (size_t i = 0; i < functions.size(); i++)
-            if (!fits[i].is_exact() && !(functions[i].flags & PORTABLE_SHARED))
+        for (size_t i = 0; i < functions.size(); i++) {
+            const graph shape = functions[i].shape();
+            const portable_function *profiled = fits[i].donor.function;
+            const bool has_changed = !profiled || (profiled->flags & PORTABLE_RAN &&
+                                                   !portable_same_shape(&shape, &profiled->graph));
+            if (has_changed && !(functions[i].flags & PORTABLE_SHARED))
                 return true;
+        }
         return false;
     }
 
@@ -147,7 +153,8 @@ private:
         };
         for (uint32_t i = 0; i < functions.size(); i++)
             if ((fits[i].has_counts() && !never_ran(fits[i])) ||
-                (may_have_new_callers && functions[i].has_unseen_callers()))
+                (functions[i].has_unseen_callers() &&
+                 (may_have_new_callers || !fits[i].is_exact())))
                 wake(i);
         while (!callers.empty()) {
             const uint32_t caller = callers.back();

@@ -47,6 +47,19 @@ test_a_public_function_that_never_ran_is_cold_only_while_its_file_is_unchanged()
     assert_contains <(objdump -h release/marks.o) .text.never
 }
 
+test_a_blank_line_leaves_a_file_unchanged() {
+    echo 'volatile int line; void unused(int n) { line = n; }
+        int main(void) { line = __LINE__; }' >lines.c
+    arctally gcc -O2 -fprofile-generate lines.c -o lines
+    ./lines
+    arctally-merge --portable -o app.dpi .
+    sed -i '1s/^/\n/' lines.c
+    mkdir release
+    arctally gcc -O2 -fprofile-use=app.dpi -ffunction-sections -c lines.c -o release/lines.o
+    assert_eq 1 "$(stale_fact functions_matched)"
+    assert_contains <(objdump -h release/lines.o) .text.unlikely.unused
+}
+
 assert_values_are_used() { # FLAG...
     build_sorter -fdump-tree-optimized "$@"
     assert_matches dump 'div.mod by constant 7'

@@ -95,6 +95,8 @@ void fit_edits(portable_file &file, const portable_sum &sum, scratch &memory)
 /* Scales the sum, and merges it with its own file. What is written must be readable. */
 void merge_and_fit(portable_sum &sum)
 {
+    if (!sum.function_count)
+        return;
     portable_sum_settle(&sum);
     portable_sum_scale(&sum, 3, 2, true);
     writer bytes = {};
