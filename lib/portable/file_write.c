@@ -121,7 +121,8 @@ static void arrange_index(struct builder *builder)
 {
     struct index_entry *entries = builder->entries;
     size_t kept = 0;
-    qsort(entries, builder->entry_count, sizeof *entries, by_key_then_heat);
+    if (entries)
+        qsort(entries, builder->entry_count, sizeof *entries, by_key_then_heat);
     for (size_t i = 0; i < builder->entry_count; i++)
         if (is_wanted(&entries[i], entries, kept))
             entries[kept++] = entries[i];
@@ -129,7 +130,8 @@ static void arrange_index(struct builder *builder)
     builder->page_count = (uint32_t)(kept / PORTABLE_PAGE_KEYS + 1);
     for (size_t i = 0; i < kept; i++)
         entries[i].page = portable_page_of(entries[i].key, builder->page_count);
-    qsort(entries, kept, sizeof *entries, by_place);
+    if (entries)
+        qsort(entries, kept, sizeof *entries, by_place);
 }
 
 /* Writes the pages and the parts, and notes where each starts. */
