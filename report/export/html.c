@@ -7,8 +7,8 @@
 #include "report/export/page_tests.h"
 #include "report/output.h"
 
-/* The most that tests may take of a page, whose sources share what is left. */
-enum { TESTS_ROOM = 4000 * 1000 };
+/* The most that the tests may take, compressed. A browser unpacks them into one string. */
+enum { TESTS_ROOM = 40 * 1000 * 1000 };
 
 static json_t *names_of_inputs(const struct operands *operands)
 {
@@ -37,9 +37,9 @@ void html_write(FILE *out, struct subject *subject, const struct html_options *o
     coverage_read_again(&coverage, options->coverage, subject->scope, subject->load.operands);
     struct coverage_options rooted = *options->coverage;
     rooted.paths.root = coverage.root;
+    page_put_sources(&data, &subject->model, &coverage, options->sources, &notes);
     page_put_tests(&data, &rooted, subject, options->sources == SOURCES_ALL ? SIZE_MAX : TESTS_ROOM,
                    &notes);
-    page_put_sources(&data, &subject->model, &coverage, options->sources, &notes);
     coverage_free(&coverage);
 
     if (!*asset_d3)

@@ -69,7 +69,6 @@ record_query() { # ROW ARGUMENT...
 
 measure_labels() {
     record_per_test 'libgcov: dump and reset' "$DUMPS" stock dump
-    record_per_test 'arctally_label, ten times the size' "$LABELS" ours label ./copy*.so
     record_per_test arctally_label "$LABELS" ours label
     arctally-merge -q -o all.dpi spool
     sed '100s/return/return 1 +/' src/part7.c | diff -u src/part7.c - >change.patch || true
@@ -78,6 +77,7 @@ measure_labels() {
     record_query --function --function=f7_16
     record_query --patch --patch=change.patch
     record_query --minimal --minimal
+    record_per_test 'arctally_label, ten times the size' "$LABELS" ours label ./copy*.so
 }
 
 measure() {
