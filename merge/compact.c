@@ -55,7 +55,7 @@ static int64_t disk_usage(const char *spool)
 /* Two compactions at once could each sum some of the other's files. Returns as file_open does. */
 static int lock_spool(const char *spool)
 {
-    char *path = name_join(spool, COMPACTED_FOLDER "/lock");
+    char *path = name_join(spool, COMPACTED_FOLDER "/" COMPACTION_LOCK_NAME);
     int fd = file_create(path);
     if (fd == -EEXIST)
         fd = file_open(path, O_RDWR);
@@ -63,6 +63,8 @@ static int lock_spool(const char *spool)
                     ? -fd
                     : lock_file(fd, path, lock_deadline(DESTINATION_TIMEOUT_MS), &(struct stat){0});
     free(path);
+    if (!error && futimens(fd, NULL) != 0)
+        error = errno;
     if (fd >= 0 && error)
         lock_close(fd);
     return error ? -error : fd;

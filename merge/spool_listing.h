@@ -4,9 +4,7 @@
 #define ARCTALLY_MERGE_SPOOL_LISTING_H
 
 #include "merge/current_builds.h"
-
-/* No process looks for files in this folder of a spool, so all there are the compaction's. */
-#define COMPACTED_FOLDER "compacted"
+#include "merging/compacted_folder.h"
 
 enum file_use {
     FILE_IS_FREE, /* Its process has ended, and no other will take it over. */

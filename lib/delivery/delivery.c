@@ -6,6 +6,7 @@
 #include "delivery/apply.h"
 #include "delivery/destination.h"
 #include "delivery/gather.h"
+#include "delivery/moved_build.h"
 #include "delivery/orphan_receipts.h"
 
 #include <errno.h>
@@ -228,10 +229,15 @@ bool delivery_plan(struct delivery *delivery)
 char *delivery_find_obstacle(const struct delivery *delivery)
 {
     char *obstacle = NULL;
-    for (size_t i = 0; !obstacle && i < delivery->staging.target_count; i++)
-        if (delivery->outcomes[i].is_written)
-            obstacle =
-                destination_find_obstacle(delivery->staging.targets[i].path, INPUT_GCDA, NULL);
+    const struct renaming *renaming = &delivery->policy->renaming;
+    for (size_t i = 0; !obstacle && i < delivery->staging.target_count; i++) {
+        const char *path = delivery->staging.targets[i].path;
+        if (!delivery->outcomes[i].is_written)
+            continue;
+        obstacle = destination_find_obstacle(path, INPUT_GCDA, NULL);
+        if (!obstacle && !delivery->stats.remapped && !renaming->strip)
+            obstacle = moved_build_find(path, delivery->operands);
+    }
     return obstacle;
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "delivery/gather.h"
 
+#include "base/checksum.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "counts/packed.h"
@@ -40,26 +41,30 @@ static bool is_input(void *context, const struct walk_entry *entry)
     return false;
 }
 
-/* A .dpi that sums a tree of .gcda files remembers the epoch of one of them. Returns the path of
- * the .gcda that has it, if that is among those that the .dpi names. */
+/* A .dpi that sums a tree of .gcda files remembers the epoch of one of them, and the sum of their
+ * checksums, which is all that libgcov's files are known by. Returns the path of a .gcda among
+ * those that the .dpi names, if it was made from them. */
 static const char *find_own_source(const struct contents *contents, struct scratch *scratch)
 {
-    struct index epochs = {0};
-    for (const struct row *row = contents->rows; row < contents->rows + contents->row_count;
-         row++) {
-        if (row->tree.written)
-            index_add(&epochs, (uint64_t)row->tree.written, 0);
-    }
-    const char *found = NULL;
+    struct index trees = {0};
+    for (const struct row *row = contents->rows; row < contents->rows + contents->row_count; row++)
+        if (row->tree.id)
+            index_add(&trees, row->tree.id, 0);
+    const char *found = NULL, *last = NULL;
+    uint64_t checksums = 0;
     struct scratch_mark mark = scratch_mark(scratch);
-    for (size_t i = 0; epochs.count && !found && i < contents->object_count; i++) {
+    for (size_t i = 0; trees.count && !found && i < contents->object_count; i++) {
         struct gcda_file file;
         gcda_file_peek(&file, contents->objects[i].table.gcda_path, scratch);
-        if (file.is_whole && index_has(&epochs, trailer_epoch(file.gcda.trailer.entries)))
-            found = contents->objects[i].table.gcda_path;
+        if (file.is_whole) {
+            last = contents->objects[i].table.gcda_path;
+            checksums += checksum(file.replacement.contents);
+            found = index_has(&trees, trailer_epoch(file.gcda.trailer.entries)) ? last : NULL;
+        }
         scratch_rewind(scratch, mark);
     }
-    index_free(&epochs);
+    found = index_has(&trees, checksums) ? last : found;
+    index_free(&trees);
     return found;
 }
 

@@ -221,6 +221,8 @@ static enum fate add_file(void *context, const struct walk_entry *entry,
 static bool wants_file(void *context, const struct walk_entry *entry)
 {
     struct mapper *mapper = context;
+    if (mapper->load->wants && !mapper->load->wants(mapper->load->context, entry))
+        return false;
     if (!name_ends_with(entry->path, ".gcda") && !path_is_leftover(entry->path))
         return true;
     pthread_mutex_lock(&mapper->lock);

@@ -14,6 +14,10 @@ struct map_load {
     const struct policy *policy;
     const struct operands *operands;
     const char *output; /* Searches pass by this file. May be null. */
+    /* If not null, only the files for which it is true are read. It is called on several threads.
+     */
+    bool (*wants)(const void *context, const struct walk_entry *entry);
+    const void *context;
 
     struct label_map map; /* Settled. */
     struct input_stats stats;

@@ -78,6 +78,31 @@ static bool deliver(struct delivery *delivery, struct leftover_delivery *preview
     return true;
 }
 
+static void add_file_once(struct index *files, const char *path)
+{
+    char *resolved = destination_resolve(path);
+    uint64_t hash = index_hash_text(resolved);
+    if (!index_has(files, hash))
+        index_add(files, hash, 0);
+    free(resolved);
+}
+
+/* A spool and a leftover may name one file in different ways. */
+static size_t count_gaining_files(const struct delivery *delivery, const struct words *by_leftovers)
+{
+    if (!by_leftovers->count)
+        return delivery->gaining;
+    struct index files = {0};
+    for (size_t i = 0; i < by_leftovers->count; i++)
+        add_file_once(&files, by_leftovers->items[i]);
+    for (size_t i = 0; i < delivery->staging.target_count; i++)
+        if (delivery->outcomes[i].gains_runs)
+            add_file_once(&files, delivery->staging.targets[i].path);
+    size_t count = files.count;
+    index_free(&files);
+    return count;
+}
+
 int inplace_merge(const struct options *options)
 {
     struct delivery delivery = {
@@ -89,11 +114,7 @@ int inplace_merge(const struct options *options)
     struct leftover_delivery preview = {.is_preview = true};
     struct summary summary = {.stats = &delivery.stats,
                               .done = deliver(&delivery, &preview, options)};
-    summary.objects = delivery.gaining + preview.written.count;
-    for (size_t i = 0; preview.written.count && i < delivery.staging.target_count; i++)
-        summary.objects -=
-            delivery.outcomes[i].gains_runs &&
-            index_has(&preview.written_by_path, index_hash_text(delivery.staging.targets[i].path));
+    summary.objects = count_gaining_files(&delivery, &preview.written);
     summary.filled = delivery.missing;
     summary.restamped = delivery.restamped;
     int status = summary_close(options, &summary);

@@ -162,11 +162,30 @@ static bool report(const struct tree *tree)
     return true;
 }
 
+/* Some labels of a .dyn are listed as its earliest version, which a merge of all of it replaces. */
+static struct run_list runs_for_receipts(const struct profile *profile, struct scratch *scratch)
+{
+    struct row *rows = xcalloc(profile->row_count, sizeof *rows);
+    struct index shares = {0};
+    size_t count = 0;
+    for (const struct row *row = profile->rows; row < profile->rows + profile->row_count; row++) {
+        if (!row->is_share) {
+            rows[count++] = *row;
+        } else if (!index_has(&shares, row->id)) {
+            index_add(&shares, row->id, 0);
+            rows[count++].id = row->id;
+        }
+    }
+    struct run_list runs = rows_list_runs(rows, count, scratch);
+    index_free(&shares);
+    free(rows);
+    return runs;
+}
+
 bool tree_write(const struct options *options, const struct profile *profile)
 {
     struct scratch scratch = heap_scratch();
-    struct tree tree = {options, profile,
-                        rows_list_runs(profile->rows, profile->row_count, &scratch),
+    struct tree tree = {options, profile, runs_for_receipts(profile, &scratch),
                         holds_only_a_profile(options->output, &options->operands),
                         .results = SCRATCH_ARRAY(&scratch, struct written, profile->object_count)};
     struct folder_set folders = {0};

@@ -13,9 +13,6 @@
 
 #include <string.h>
 
-/* A share's id begins as its file's does. */
-#define FILE_BITS (UINT64_MAX << 32)
-
 struct object_share {
     struct tally sums;
     size_t values_when_sorted;
@@ -148,21 +145,32 @@ static void replace_all_counts(const struct sharing *sharing, struct contents *c
         contents->objects[i].summary = (struct gcda_summary){row->runs, largest};
 }
 
-struct survey {
-    const char *first_selected;
+/* Which of a file's labels are selected. */
+struct chosen_labels {
+    const char *first;
     bool has_unselected;
-    uint64_t id; /* Stands for the file and the selected labels. */
+    uint64_t id;        /* Stands for the file and the selected labels. */
+    struct run version; /* Of the whole file. */
+    struct writer runs; /* That version for each selected label, under an id of its own. */
+    struct index run_ids;
 };
 
-static void survey_label(struct survey *survey, const struct selection *selection,
+static void choose_label(struct chosen_labels *chosen, const struct selection *selection,
                          const char *label)
 {
     if (!selection_has_label(selection, label)) {
-        survey->has_unselected = true;
+        chosen->has_unselected = true;
         return;
     }
-    survey->first_selected = survey->first_selected ? survey->first_selected : label;
-    survey->id = checksum_after(survey->id, (struct span){(const void *)label, strlen(label) + 1});
+    struct span name = {(const void *)label, strlen(label) + 1};
+    struct run run = chosen->version;
+    run.id = checksum_after(run.id, name);
+    if (index_has(&chosen->run_ids, run.id))
+        return;
+    index_add(&chosen->run_ids, run.id, 0);
+    run_write(&chosen->runs, &run);
+    chosen->first = chosen->first ? chosen->first : label;
+    chosen->id = checksum_after(chosen->id, name);
 }
 
 bool label_share_take(struct contents *contents, const struct selection *selection,
@@ -171,15 +179,18 @@ bool label_share_take(struct contents *contents, const struct selection *selecti
     if (!contents->manifest || !selection->labels.count)
         return true;
     struct row *row = contents->rows;
-    struct survey survey = {.id = contents->id};
+    struct chosen_labels chosen = {.id = contents->id,
+                                   .version = *rows_list_runs(row, 1, scratch).items,
+                                   .runs.scratch = scratch};
     struct cursor log = contents_labels(contents);
     label_log_read_head(&log);
-    survey_label(&survey, selection, row->identity.label);
+    choose_label(&chosen, selection, row->identity.label);
     for (struct label_cut cut; label_log_next_cut(&log, &cut);)
-        survey_label(&survey, selection, cut.label);
+        choose_label(&chosen, selection, cut.label);
+    index_free(&chosen.run_ids);
     if (log.error)
         return fault_of_cursor(fault, &log);
-    if (!survey.first_selected || !survey.has_unselected)
+    if (!chosen.first || !chosen.has_unselected)
         return true;
 
     struct sharing sharing = {
@@ -195,8 +206,9 @@ bool label_share_take(struct contents *contents, const struct selection *selecti
     if (!stretches_replay(&log, &contents->dyn, contents->manifest, &visitor, scratch))
         return fault_of_cursor(fault, &log);
     replace_all_counts(&sharing, contents);
-    row->identity.label = survey.first_selected;
-    contents->id = row->id = (row->id & FILE_BITS) | (survey.id & ~FILE_BITS) | 1;
+    row->identity.label = chosen.first;
+    contents->id = chosen.id | 1;
+    row->members = writer_span(&chosen.runs);
     row->is_share = true;
     return true;
 }
@@ -206,11 +218,10 @@ char *label_share_find_overlap(const struct row *rows, size_t count)
     struct index shares = {0};
     for (size_t i = 0; i < count; i++)
         if (rows[i].is_share)
-            index_add(&shares, (rows[i].id & FILE_BITS) + (uint64_t)rows[i].identity.pid, i);
+            index_add(&shares, rows[i].id, i);
     char *message = NULL;
     for (size_t i = 0; shares.count && !message && i < count; i++)
-        if (!rows[i].is_share &&
-            index_has(&shares, (rows[i].id & FILE_BITS) + (uint64_t)rows[i].identity.pid))
+        if (!rows[i].is_share && index_has(&shares, rows[i].id))
             message =
                 xasprintf("the inputs hold a run of %s, and again some of its labels; leave out "
                           "the .dpi that was made with --label",

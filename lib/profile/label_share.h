@@ -6,9 +6,10 @@
 #include "profile/contents.h"
 #include "profile/selection.h"
 
-/* If only some of the file's labels are selected, the contents become their share: a run with an id
- * of its own, and the first of them for its label. Other contents stay as they are. False on
- * damage. The scratch is the contents' own. */
+/* If only some of the file's labels are selected, the contents become their share, with an id of
+ * its own. Its row has the first of them for its label, and a run for each, so that two shares with
+ * a label in common are seen to overlap. Other contents stay as they are. False on damage. The
+ * scratch is the contents' own. */
 bool label_share_take(struct contents *contents, const struct selection *selection,
                       struct scratch *scratch, struct fault *fault);
 

@@ -107,8 +107,10 @@ static bool claim(struct loaded_file *file)
     struct loader *loader = file->loader;
     if (file->contents.input.kind != INPUT_GCDA)
         return seen_runs_claim(loader->seen, &file->contents, file->entry->in_folder);
-    bool compares = !loader->load->keeps_overlaps && name_ends_with(file->entry->path, ".gcda");
-    return held_runs_settle(&file->contents, compares ? loader->seen : NULL,
+    struct seen_runs *others =
+        loader->load->keeps_overlaps ? loader->load->runs_of_sum : loader->seen;
+    return held_runs_settle(&file->contents,
+                            name_ends_with(file->entry->path, ".gcda") ? others : NULL,
                             &loader->reader.scratch);
 }
 

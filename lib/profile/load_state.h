@@ -35,6 +35,9 @@ struct load {
     const char *const *suffixes; /* Of the files to take from folders; null for all three kinds. */
     const char *output;          /* Searches pass by this file or folder. May be null. */
     bool keeps_overlaps;         /* The caller chooses among inputs that share runs. */
+    /* With keeps_overlaps: the runs of the whole sum, which .gcda files must not repeat. Or null.
+     */
+    struct seen_runs *runs_of_sum;
     bool show_progress, verbose;
     bool is_silent; /* There is no warning of links that were not followed. */
     struct load_hooks hooks;

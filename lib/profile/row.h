@@ -13,8 +13,8 @@ struct row {
     bool sealed;  /* No process was still counting in it, or had been killed. */
     int64_t runs; /* The most that any of its objects had. */
     int64_t work; /* The sum of its arc counters, before any weight or exclusion. */
-    /* Encoded by run_write: the files that went into a compacted .dyn, or that merges have added to
-     * a tree. Empty for a plain .dyn, which is a run itself. */
+    /* Encoded by run_write: the files that went into a compacted .dyn, those that merges have added
+     * to a tree, or the labels of a share. Empty for a plain .dyn, which is a run itself. */
     struct span members;
     /* Stands for what programs have added to a tree themselves. Its id is 0 if that is nothing. */
     struct run tree;

@@ -11,8 +11,9 @@
 struct seen_file {
     struct run_list runs; /* As in the latest copy. */
     const char *path;
-    bool is_plain;    /* It is a .dyn that is not compacted, and so it is one run. */
-    bool is_left_out; /* Other files were chosen for its runs. */
+    uint64_t latest_path; /* A hash of the latest copy's. */
+    bool is_plain;        /* It is a .dyn that is not compacted, so its copies may differ in age. */
+    bool is_left_out;     /* Other files were chosen for its runs. */
     bool was_chosen;
     bool is_found_tree;     /* A .dpi of one tree and nothing else, which a search met. */
     bool repeats_tree;      /* That tree is among the inputs too. */
@@ -63,6 +64,14 @@ static void keep_tangle(struct seen_runs *seen, char *message)
     seen->tangle = message;
 }
 
+/* A plain .dyn is one run, or one for each of its selected labels. */
+static void set_version(struct seen_file *file, const struct run *version)
+{
+    for (struct run *run = file->runs.items; run < file->runs.items + file->runs.count; run++)
+        *run = (struct run){run->id, version->processes, version->written, version->work,
+                            version->seal};
+}
+
 /* Whether this copy of a plain .dyn is as late as any that was seen. */
 static bool is_latest_copy(struct seen_runs *seen, struct seen_file *file, const struct run *run,
                            const char *path)
@@ -72,11 +81,13 @@ static bool is_latest_copy(struct seen_runs *seen, struct seen_file *file, const
         keep_tangle(seen, tangle_describe(true, file->path, path));
     if (run_compare(run, latest) > 0) {
         file->missed_later |= file->is_added && !file->was_chosen;
-        *latest = *run;
+        set_version(file, run);
+        file->latest_path = index_hash_text(path);
     }
     /* A live file's work can fall, when an open path ends sooner than the reader completed it. */
     return run->processes == latest->processes && run->written == latest->written &&
-           (!run->seal || run->work == latest->work);
+           (run->work == latest->work ||
+            (!run->seal && file->latest_path == index_hash_text(path)));
 }
 
 /* The .dpi files come last, so that one made from the .dyn files needs no second reading. */
@@ -94,10 +105,12 @@ static bool is_covered(const struct seen_runs *seen, struct run_list runs)
 static struct seen_file *add_file(struct seen_runs *seen, const struct contents *contents,
                                   struct run_list runs, bool was_found)
 {
-    bool is_plain = contents->input.kind == INPUT_DYN && !contents->rows->members.size;
+    bool is_plain = contents->input.kind == INPUT_DYN &&
+                    (!contents->rows->members.size || contents->rows->is_share);
     struct seen_file file = {
         .runs = runs,
         .path = scratch_text(&seen->memory, contents->input.path),
+        .latest_path = index_hash_text(contents->input.path),
         .is_plain = is_plain,
         .is_left_out = !is_plain && runs.count && !seen->keeps_overlaps && is_covered(seen, runs),
         .is_found_tree = was_found && contents->row_count == 1,
@@ -214,7 +227,7 @@ static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
         differs |= file->is_added == file->is_left_out || file->missed_later;
         /* The latest copy is gone, so whichever is left must do. */
         if (sets[i].is_chosen && !file->is_added && file->is_plain && file->was_chosen)
-            *file->runs.items = (struct run){.id = file->runs.items->id};
+            set_version(file, &(struct run){0});
         file->was_chosen = sets[i].is_chosen;
     }
     return differs;

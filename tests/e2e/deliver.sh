@@ -287,6 +287,30 @@ test_file_that_gcov_tool_rewrote() {
     assert_delivered 120
 }
 
+test_moved_build_is_noticed() {
+    mkdir old
+    (cd old && build_app && train first 100)
+    mv old new
+    assert_refused 1 "give --remap=$PWD/old=$PWD/new," new/spool
+    cd new || return
+    assert_refused 1 'its folder is gone' spool
+}
+
+test_dpi_of_libgcov_files_is_not_added_to_them() {
+    build_with gcc
+    ./app 100
+    arctally-merge -o all.dpi .
+    assert_refused 1 'it was made from' all.dpi
+}
+
+test_closing_line_counts_each_file_once() {
+    build_app
+    train first 100
+    ./app 20 kill || true
+    assert_status 0 arctally-merge .
+    assert_contains stderr 'added to 2 .gcda files'
+}
+
 test_several_spools() {
     build_app
     SPOOL=nodes/a train first 100

@@ -180,6 +180,23 @@ test_a_merge_in_place_takes_whole_runs() {
     assert_calls 3 alpha steps.gcda
 }
 
+test_a_label_of_two_sums_counts_once() {
+    local labels
+    build_steps
+    into spool ./steps a1 @x a2 @y a4 @z a8 @x a16
+    for labels in x xy yz z; do
+        arctally-merge -q --label="[$labels]" -o "$labels.dpi" spool
+    done
+    arctally-merge -q --strip=99 -o . x.dpi xy.dpi
+    assert_calls 22 alpha steps.gcda
+    arctally-merge -q --strip=99 -o . z.dpi xy.dpi yz.dpi
+    assert_calls 30 alpha steps.gcda
+    arctally-merge -q spool
+    assert_calls 31 alpha steps.gcda
+    assert_status 1 arctally-merge -o sum.dpi xy.dpi yz.dpi
+    assert_contains stderr 'would count twice'
+}
+
 test_with_no_spool() {
     build_steps
     ./steps a1 @x a2 @ a4

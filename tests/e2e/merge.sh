@@ -97,6 +97,21 @@ test_fullest_copy_counts() {
 }
 
 # After a merge in place, a build folder has its spool's runs twice.
+# Only their counts tell the two states of the file apart.
+test_older_copy_of_a_killed_run() {
+    build_app
+    coproc ARCTALLY_DIR=spool exec ./app -
+    echo 100 >&"${COPROC[1]}" && read -r <&"${COPROC[0]}"
+    cp -r spool copy
+    echo 20 >&"${COPROC[1]}" && read -r <&"${COPROC[0]}"
+    kill -KILL "$COPROC_PID"
+    wait || true
+    arctally-merge -j 1 -o first.dpi copy spool
+    arctally-merge -j 1 -o second.dpi spool copy
+    assert_hot_in 120 first.dpi
+    assert_same first.dpi second.dpi
+}
+
 test_merged_runs_count_once_in_a_sum() {
     build_app
     train first 100

@@ -301,7 +301,8 @@ def main() -> None:
     length, *seeds = map(int, sys.argv[1:])
     outcomes = sum((play(seed, length) for seed in seeds), collections.Counter())
     print(f"{len(seeds)} sequences: {outcomes['done']} merges done, {outcomes['refused']} refused")
-    if 4 * outcomes["refused"] > outcomes["done"]:
+    # One sequence can stay tangled for long, so the share of refusals says little about it.
+    if len(seeds) >= 4 and 4 * outcomes["refused"] > outcomes["done"]:
         sys.exit("too many merges were refused")
 
 

@@ -14,7 +14,7 @@ make_runs() {
 
 write_scripts() {
     cat >in-place <<END
-rm -f '$PROGRAMS/pgo/objdump'/*.gcda*
+rm -f '$PROGRAMS/pgo/objdump'/*.gcda '$PROGRAMS/pgo/objdump'/*.receipts
 exec arctally-merge -q -j 2 spool
 END
     cat >pair-by-pair <<END
