@@ -56,14 +56,16 @@ bool was_built_with_profile(const struct image *image, const struct units *units
 
 static void check_sources(const struct image *image, const struct units *units, bool has_records)
 {
-    struct cases without = {0};
+    struct cases unrecorded = {0}, without = {0};
     for (const struct unit *unit = units->items; unit < units->items + units->count; unit++) {
         if (asks_for_profile(unit) && !has_records)
-            fact("profile", "%s, with -fprofile-use; whether GCC found counts is not recorded",
-                 unit->path);
+            cases_add(&unrecorded, unit->path);
         else if (!asks_for_profile(unit) && unit_option(unit, "-g"))
             cases_add(&without, unit->path);
     }
+    if (unrecorded.count)
+        fact("profile", "%s, with -fprofile-use; whether GCC found counts is not recorded",
+             cases_text(&unrecorded));
     if (without.count) {
         finding(NOTE, "%s has code that was compiled with no profile: %s", image->path,
                 cases_text(&without));
