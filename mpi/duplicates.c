@@ -2,7 +2,6 @@
 #include "mpi/duplicates.h"
 
 #include "cli/memory.h"
-#include "profile/seen_runs.h"
 
 #include <stdlib.h>
 
@@ -19,6 +18,7 @@ void duplicates_list_file(struct writer *claims, unsigned rank, const struct con
          row++) {
         writer_u64(claims, row->id);
         writer_varint(claims, row->sealed);
+        writer_varint(claims, row->is_share);
         writer_signed(claims, row->runs);
         writer_signed(claims, row->work);
         writer_signed(claims, row->identity.written);
@@ -41,6 +41,7 @@ static uint64_t read_claim(struct cursor *cursor, struct contents *contents,
     for (struct row *row = contents->rows; row < contents->rows + contents->row_count; row++) {
         row->id = cursor_u64(cursor);
         row->sealed = cursor_varint(cursor) != 0;
+        row->is_share = cursor_varint(cursor) != 0;
         row->runs = cursor_signed(cursor);
         row->work = cursor_signed(cursor);
         row->identity.written = cursor_signed(cursor);
@@ -86,28 +87,11 @@ void duplicates_find(struct span claims, struct writer *copies, struct input_sta
     }
 }
 
-bool duplicates_in_trees(const struct profile *profile)
+void duplicates_list_runs(struct span claims, struct seen_runs *seen)
 {
     struct scratch scratch = heap_scratch();
-    struct index in_files = {0};
-    bool found = false;
-    for (int of_trees = 0; of_trees <= 1; of_trees++) {
-        for (const struct row *row = profile->rows; row < profile->rows + profile->row_count;
-             row++) {
-            if ((row->id == 0) != of_trees)
-                continue;
-            struct run_list runs = rows_list_runs(row, 1, &scratch);
-            for (size_t i = 0; i < runs.count; i++) {
-                if (row->id)
-                    index_add(&in_files, runs.items[i].id, 0);
-                else
-                    found |= index_has(&in_files, runs.items[i].id);
-            }
-        }
-    }
-    index_free(&in_files);
+    replay(claims, seen, &(struct writer){.scratch = &scratch});
     scratch_release(&scratch);
-    return found;
 }
 
 void duplicates_of_rank(struct span copies, unsigned rank, struct index *left_out)

@@ -8,7 +8,7 @@
 #include "profile/contents.h"
 #include "profile/index.h"
 #include "profile/input_stats.h"
-#include "profile/profile.h"
+#include "profile/seen_runs.h"
 
 /* Appends to a list. Two lists end to end are one list. */
 void duplicates_list_file(struct writer *claims, unsigned rank, const struct contents *contents);
@@ -16,9 +16,9 @@ void duplicates_list_file(struct writer *claims, unsigned rank, const struct con
 /* Writes down which files their ranks must leave out, or puts a tangle in the stats. */
 void duplicates_find(struct span claims, struct writer *copies, struct input_stats *stats);
 
-/* Whether some .gcda files in the sum hold a run that a .dyn in it holds too. No one rank can take
- * it out again. */
-bool duplicates_in_trees(const struct profile *profile);
+/* Makes `seen` what it would be if one process had read all the files, so that a rank can take
+ * their runs out of its .gcda files. */
+void duplicates_list_runs(struct span claims, struct seen_runs *seen);
 
 /* Adds the ids that this rank must leave out to a set of hashes. */
 void duplicates_of_rank(struct span copies, unsigned rank, struct index *left_out);

@@ -67,8 +67,6 @@ static int parse_everywhere(struct world world, struct options *options, int arg
         if (is_same_line)
             adopt_operands(&options->operands, operands);
     }
-    if (status == OPTIONS_GO_ON && options->keep_labels)
-        status = diag_usage("--keep-labels needs arctally-merge");
     if (status == OPTIONS_GO_ON && has_output != (options->output != NULL))
         status = diag_usage("rank %u and rank 0 differ about -o; give all ranks the same options",
                             world.rank);

@@ -47,6 +47,7 @@ void message_write_stats(struct writer *writer, const struct input_stats *stats)
     writer_string(writer, stats->tangle ? stats->tangle : "");
     writer_string(writer, stats->shared_path ? stats->shared_path : "");
     writer_varint(writer, stats->remapped);
+    writer_varint(writer, stats->has_labels);
     writer_varint(writer, stats->stale.count);
     for (size_t i = 0; i < stats->stale.count; i++)
         writer_string(writer, stats->stale.items[i]);
@@ -93,6 +94,7 @@ void message_add_stats(struct cursor *cursor, struct input_stats *stats)
     struct input_stats more = {.tangle = read_optional(cursor)};
     more.shared_path = read_optional(cursor);
     more.remapped = cursor_varint(cursor) != 0;
+    more.has_labels = cursor_varint(cursor) != 0;
     for (uint32_t left = cursor_count(cursor); left; left--)
         input_stats_note_stale(&more, cursor_string(cursor));
     for (enum fate fate = 0; fate < FATE_SKIPPED; fate++)

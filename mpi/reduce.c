@@ -4,24 +4,35 @@
 #include "cli/memory.h"
 #include "merging/output.h"
 #include "merging/portable.h"
+#include "mpi/compaction_watch.h"
 #include "mpi/duplicates.h"
+#include "mpi/labels.h"
 #include "mpi/message.h"
+#include "profile/label_share.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
-/* Three are enough unless the inputs keep changing. */
+/* Four are enough unless the inputs keep changing. */
 enum { MOST_ROUNDS = 8 };
 
-enum verdict { VERDICT_DONE, VERDICT_BUILDS, VERDICT_COPIES, VERDICT_GARBLED };
+/* What rank 0 finds after a round. For the three in the middle, it sends orders for another. */
+enum verdict {
+    VERDICT_DONE,
+    VERDICT_BUILDS, /* Some objects are of older builds. */
+    VERDICT_COPIES, /* Some files repeat others. */
+    VERDICT_GCDA,   /* Some .gcda files may hold runs of the other inputs. */
+    VERDICT_FAILED, /* After a message. */
+};
 
 struct reduction {
     struct world world;
     const struct share *shares;
     struct load load;
     bool names_files, knows_builds, is_garbled;
+    struct seen_runs runs_of_sum;
     struct index left_out; /* The ids of files that another rank takes. */
 
     struct scratch scratch; /* For one round. */
@@ -108,6 +119,14 @@ static void send_sum(struct reduction *reduction)
     world_send(world_parent(reduction->world), writer_span(&message));
 }
 
+static bool has_gcda_files(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->row_count; i++)
+        if (!profile->rows[i].id)
+            return true;
+    return false;
+}
+
 /* Stale files must be out before copies are chosen. */
 static enum verdict judge(struct reduction *reduction, struct writer *orders)
 {
@@ -122,15 +141,28 @@ static enum verdict judge(struct reduction *reduction, struct writer *orders)
         return VERDICT_BUILDS;
     }
     duplicates_find(writer_span(&reduction->claims), orders, &load->stats);
-    if (!orders->size && !load->stats.tangle && duplicates_in_trees(&load->profile))
-        load->stats.tangle = xstrdup("some .gcda files among the inputs hold runs of a spool among "
-                                     "them, which would count twice; leave one of the two out, or "
-                                     "use arctally-merge");
-    return orders->size ? VERDICT_COPIES : VERDICT_DONE;
+    if (orders->size)
+        return VERDICT_COPIES;
+    if (!load->stats.tangle)
+        load->stats.tangle = label_share_find_overlap(load->profile.rows, load->profile.row_count);
+    if (load->stats.tangle || load->runs_of_sum || !reduction->claims.size ||
+        !has_gcda_files(&load->profile))
+        return VERDICT_DONE;
+    writer_bytes(orders, reduction->claims.bytes, reduction->claims.size);
+    return VERDICT_GCDA;
+}
+
+static bool asks_for_another_round(enum verdict verdict)
+{
+    return verdict != VERDICT_DONE && verdict != VERDICT_FAILED;
 }
 
 static void obey(struct reduction *reduction, enum verdict verdict, struct span orders)
 {
+    reduction->load.runs_of_sum = verdict == VERDICT_GCDA ? &reduction->runs_of_sum : NULL;
+    seen_runs_free(&reduction->runs_of_sum);
+    if (verdict == VERDICT_GCDA)
+        duplicates_list_runs(orders, &reduction->runs_of_sum);
     if (verdict == VERDICT_COPIES)
         duplicates_of_rank(orders, reduction->world.rank, &reduction->left_out);
     if (verdict == VERDICT_BUILDS) {
@@ -144,34 +176,39 @@ static enum verdict run_round(struct reduction *reduction)
 {
     struct world world = reduction->world;
     load_run(&reduction->load);
+    if (reduction->runs_of_sum.tangle && !reduction->load.stats.tangle)
+        reduction->load.stats.tangle = xstrdup(reduction->runs_of_sum.tangle);
     reduction->names_files = false;
     name_node(reduction);
     for (unsigned child = world.rank; world_next_child(world, &child);)
         receive_sum(reduction, child);
 
     struct writer orders = {.scratch = &reduction->scratch};
-    enum verdict verdict = reduction->is_garbled ? VERDICT_GARBLED : VERDICT_DONE;
+    enum verdict verdict = reduction->is_garbled ? VERDICT_FAILED : VERDICT_DONE;
     if (world.rank)
         send_sum(reduction);
     else if (verdict == VERDICT_DONE)
         verdict = judge(reduction, &orders);
     verdict = (enum verdict)world_largest(verdict);
-    if (verdict == VERDICT_BUILDS || verdict == VERDICT_COPIES)
+    if (asks_for_another_round(verdict))
         obey(reduction, verdict, world_announce(writer_span(&orders), &reduction->scratch));
     scratch_release(&reduction->scratch);
     return verdict;
 }
 
+static void drop_older_builds(struct load *load)
+{
+    const char *shared_path = profile_drop_older_builds(&load->profile);
+    if (shared_path && !load->stats.shared_path)
+        load->stats.shared_path = xstrdup(shared_path);
+}
+
 static int finish(const struct options *options, struct load *load, enum verdict verdict)
 {
-    if (verdict == VERDICT_DONE) {
-        const char *shared_path = profile_drop_older_builds(&load->profile);
-        if (shared_path && !load->stats.shared_path)
-            load->stats.shared_path = xstrdup(shared_path);
+    if (verdict == VERDICT_DONE)
         return options->portable ? portable_merge_loaded(options, load)
                                  : output_finish(options, load);
-    }
-    if (verdict != VERDICT_GARBLED)
+    if (verdict != VERDICT_FAILED)
         diag_error("new files keep appearing on several ranks at once, so nothing was written; "
                    "merge when the job has ended");
     return STATUS_FAILED;
@@ -183,6 +220,7 @@ int reduce_to_output(struct world world, const struct options *options, const st
                                   .shares = shares,
                                   .load = output_prepare(options),
                                   .names_files = options->verbose,
+                                  .runs_of_sum = seen_runs_start(),
                                   .scratch = heap_scratch(),
                                   .lock = PTHREAD_MUTEX_INITIALIZER};
     struct load *load = &reduction.load;
@@ -195,13 +233,24 @@ int reduce_to_output(struct world world, const struct options *options, const st
     load->show_progress = load->verbose = false;
     load->is_silent = world.rank > 0;
 
+    uint64_t compactions = compaction_watch_begin(&options->operands, shares);
     enum verdict verdict;
     unsigned rounds = 0;
     do
         verdict = run_round(&reduction);
-    while ((verdict == VERDICT_BUILDS || verdict == VERDICT_COPIES) && ++rounds < MOST_ROUNDS);
+    while (asks_for_another_round(verdict) && ++rounds < MOST_ROUNDS);
+
+    struct scratch labels = heap_scratch();
+    if (verdict == VERDICT_DONE && !world.rank)
+        drop_older_builds(load);
+    if (verdict == VERDICT_DONE && !gather_labels(world, options, shares, load, &labels))
+        verdict = VERDICT_FAILED;
+    if (!compaction_watch_end(world, &options->operands, shares, compactions))
+        verdict = VERDICT_FAILED;
 
     int status = world.rank ? STATUS_DONE : finish(options, load, verdict);
+    scratch_release(&labels);
+    seen_runs_free(&reduction.runs_of_sum);
     index_free(&reduction.left_out);
     load_free(load);
     return status;

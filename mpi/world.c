@@ -110,6 +110,11 @@ struct span world_receive(unsigned rank, struct scratch *scratch)
     return (struct span){bytes, size};
 }
 
+void world_wait_for_all(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
 uint64_t world_largest(uint64_t number)
 {
     uint64_t largest = 0;

@@ -24,6 +24,8 @@ struct span world_receive(unsigned rank, struct scratch *scratch);
 struct span world_announce(struct span bytes, struct scratch *scratch);
 uint64_t world_announce_number(uint64_t number);
 
+void world_wait_for_all(void);
+
 /* The largest that any rank passed. */
 uint64_t world_largest(uint64_t number);
 

@@ -156,8 +156,50 @@ test_in_place() {
     merge_on 2 spool
     arctally-merge spool
     assert_calls 4000 hot
-    assert_status 1 merge_on 2 -o out.dpi .
-    assert_contains stderr 'would count twice'
+}
+
+test_spool_beside_the_files_that_it_was_merged_into() {
+    mkdir build
+    build_app
+    fill_spool build/spool 0 9
+    GCOV_PREFIX=build GCOV_PREFIX_STRIP=99 ./app
+    arctally-merge -q --remap="$PWD=$PWD/build" build/spool
+    fill_spool build/spool 8 11
+    assert_like_local 0 3 -o out.dpi build
+    arctally-merge -q spread/out.dpi
+    assert_calls 15000 hot app*.gcda
+}
+
+test_labels_are_kept() {
+    local rank
+    build_app
+    for rank in {0..11}; do
+        ARCTALLY_LABEL=test$rank fill_spool spool "$rank" "$rank"
+    done
+    assert_like_local 0 3 --keep-labels -o out.dpi spool
+    assert_status 0 arctally-report tests --format=names spread/out.dpi
+    assert_eq 12 "$(grep -c '^test' stdout)" 'the labels'
+}
+
+# The rank is held up as it opens a .dyn, until a compaction has come and gone.
+test_compaction_meanwhile() {
+    local file job held=()
+    build_app
+    fill_spool spool 0 19
+    for file in spool/*/*.dyn; do
+        held+=(-P "$file")
+    done
+    held=(strace -f -o trace -e trace=openat -e inject=openat:signal=STOP:when=1 "${held[@]}")
+    assert_status 1 mpiexec_mpich -n 1 "$MERGE" -o out.dpi spool : \
+        -n 1 "${held[@]}" "$MERGE" -o out.dpi spool &
+    job=$!
+    until grep -qs 'stopped by' trace; do sleep 0.05; done
+    arctally-merge -q --compact spool
+    kill -CONT "$(awk '/stopped by/ { print $1; exit }' trace)"
+    wait "$job"
+    assert_contains stderr 'was being compacted'
+    assert_absent out.dpi
+    assert_like_local 0 2 -o out.dpi spool
 }
 
 test_corrupt_files() {
