@@ -40,8 +40,8 @@ void advise_on_merge(const char *spool, const struct words *folders)
         operands_add_path(&operands, folders->items[i], 1);
     struct policy policy = {.skip_corrupt = true};
     struct delivery delivery = {&policy, &operands, .is_preview = true};
-    if (!delivery_plan(&delivery) || delivery.stats.tangle) {
-        report_refusal(spool, delivery.problem ? delivery.problem : delivery.stats.tangle);
+    if (!delivery_plan(&delivery) || delivery.stats.conflict) {
+        report_refusal(spool, delivery.problem ? delivery.problem : delivery.stats.conflict);
     } else if (delivery.missing) {
         finding(NOTE,
                 "%s has counts for %s, which does not exist: it was never merged, or a clean has "

@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "cli/memory.h"
 #include "cli/names.h"
+#include "cli/number.h"
 #include "cli/save.h"
 #include "delivery/destination.h"
 #include "merge/compacted_file.h"
@@ -48,8 +49,6 @@ struct compaction {
     size_t group_count;
     struct words unneeded; /* Files that can go once the new ones are on the disk. */
 };
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Runs are of one kind if no selection or report tells them apart. */
 static int kind_order(const void *left, const void *right)
@@ -258,11 +257,11 @@ static bool drop_repeated_files(struct compaction *compaction)
     for (size_t i = 0; i < listing->count; i++)
         sets[i] = (struct run_set){rows_list_runs(&listing->files[i].row, 1, scratch),
                                    .stays_whole = true};
-    struct tangle tangle;
-    if (!run_cover(sets, listing->count, &tangle, scratch))
-        return destination_is_clear(tangle_describe(tangle.has_diverged,
-                                                    listing->files[tangle.first].path,
-                                                    listing->files[tangle.second].path));
+    struct conflict conflict;
+    if (!run_cover(sets, listing->count, &conflict, scratch))
+        return destination_is_clear(conflict_describe(conflict.has_diverged,
+                                                      listing->files[conflict.first].path,
+                                                      listing->files[conflict.second].path));
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++) {
         if (sets[i].is_chosen) {

@@ -73,17 +73,17 @@ static void replay(struct span claims, struct seen_runs *seen, struct writer *co
 void duplicates_find(struct span claims, struct writer *copies, struct input_stats *stats)
 {
     struct seen_runs seen = seen_runs_start();
-    char *tangle = NULL;
+    char *conflict = NULL;
     replay(claims, &seen, copies);
-    if (seen_runs_choose(&seen, &tangle)) {
+    if (seen_runs_choose(&seen, &conflict)) {
         replay(claims, &seen, copies);
-        seen_runs_choose(&seen, &tangle);
+        seen_runs_choose(&seen, &conflict);
     }
     seen_runs_free(&seen);
-    if (tangle) {
+    if (conflict) {
         copies->size = 0;
-        free(stats->tangle);
-        stats->tangle = tangle;
+        free(stats->conflict);
+        stats->conflict = conflict;
     }
 }
 

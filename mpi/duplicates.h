@@ -13,7 +13,7 @@
 /* Appends to a list. Two lists end to end are one list. */
 void duplicates_list_file(struct writer *claims, unsigned rank, const struct contents *contents);
 
-/* Writes down which files their ranks must leave out, or puts a tangle in the stats. */
+/* Writes down which files their ranks must leave out, or puts a conflict in the stats. */
 void duplicates_find(struct span claims, struct writer *copies, struct input_stats *stats);
 
 /* Makes `seen` what it would be if one process had read all the files, so that a rank can take

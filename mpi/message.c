@@ -44,7 +44,7 @@ void message_add_profile(struct cursor *cursor, struct profile *profile)
 
 void message_write_stats(struct writer *writer, const struct input_stats *stats)
 {
-    writer_string(writer, stats->tangle ? stats->tangle : "");
+    writer_string(writer, stats->conflict ? stats->conflict : "");
     writer_string(writer, stats->shared_path ? stats->shared_path : "");
     writer_varint(writer, stats->remapped);
     writer_varint(writer, stats->has_labels);
@@ -91,7 +91,7 @@ void message_add_stats(struct cursor *cursor, struct input_stats *stats)
         if (stats->skipped[i].fault.kind == FAULT_UNUSABLE)
             index_add(&unreached, index_hash_text(stats->skipped[i].path), i);
 
-    struct input_stats more = {.tangle = read_optional(cursor)};
+    struct input_stats more = {.conflict = read_optional(cursor)};
     more.shared_path = read_optional(cursor);
     more.remapped = cursor_varint(cursor) != 0;
     more.has_labels = cursor_varint(cursor) != 0;

@@ -143,9 +143,10 @@ static enum verdict judge(struct reduction *reduction, struct writer *orders)
     duplicates_find(writer_span(&reduction->claims), orders, &load->stats);
     if (orders->size)
         return VERDICT_COPIES;
-    if (!load->stats.tangle)
-        load->stats.tangle = label_share_find_overlap(load->profile.rows, load->profile.row_count);
-    if (load->stats.tangle || load->runs_of_sum || !reduction->claims.size ||
+    if (!load->stats.conflict)
+        load->stats.conflict =
+            label_share_find_overlap(load->profile.rows, load->profile.row_count);
+    if (load->stats.conflict || load->runs_of_sum || !reduction->claims.size ||
         !has_gcda_files(&load->profile))
         return VERDICT_DONE;
     writer_bytes(orders, reduction->claims.bytes, reduction->claims.size);
@@ -176,8 +177,8 @@ static enum verdict run_round(struct reduction *reduction)
 {
     struct world world = reduction->world;
     load_run(&reduction->load);
-    if (reduction->runs_of_sum.tangle && !reduction->load.stats.tangle)
-        reduction->load.stats.tangle = xstrdup(reduction->runs_of_sum.tangle);
+    if (reduction->runs_of_sum.conflict && !reduction->load.stats.conflict)
+        reduction->load.stats.conflict = xstrdup(reduction->runs_of_sum.conflict);
     reduction->names_files = false;
     name_node(reduction);
     for (unsigned child = world.rank; world_next_child(world, &child);)

@@ -22,4 +22,7 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* Compares two numbers as qsort expects. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 #endif

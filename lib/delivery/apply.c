@@ -47,12 +47,6 @@ static void add_part(struct application *application, struct object *sum, const 
     scratch_rewind(application->scratch, mark);
 }
 
-static int id_order(const void *left, const void *right)
-{
-    const struct run *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 /* The runs of a set that are in none of the sets inside it. */
 static struct run_list remaining_runs(const struct application *application, size_t number)
 {
@@ -61,8 +55,7 @@ static struct run_list remaining_runs(const struct application *application, siz
     bool *is_inside = SCRATCH_ARRAY(application->scratch, bool, all.count);
     for (size_t at = application->first_inside[number]; at; at = application->next_inside[at - 1]) {
         for (size_t i = 0; i < sets[at - 1].runs.count; i++) {
-            const struct run *run =
-                bsearch(&sets[at - 1].runs.items[i], all.items, all.count, sizeof *run, id_order);
+            const struct run *run = run_list_find(all, sets[at - 1].runs.items[i].id);
             is_inside[run - all.items] = true;
         }
     }

@@ -264,28 +264,28 @@ static bool check_not_rewritten(struct planner *planner)
     return !plan->problem;
 }
 
-static char *describe_tangle(const struct planner *planner, struct tangle tangle)
+static char *describe_conflict(const struct planner *planner, struct conflict conflict)
 {
     const struct plan *plan = planner->plan;
-    bool is_first_delivered = plan->sets[tangle.first].is_delivered;
+    bool is_first_delivered = plan->sets[conflict.first].is_delivered;
     const struct source *input =
-        plan->parts[is_first_delivered ? tangle.second : tangle.first].source;
-    if (!is_first_delivered && !plan->sets[tangle.second].is_delivered)
-        return tangle_describe(tangle.has_diverged, input->path,
-                               plan->parts[tangle.second].source->path);
+        plan->parts[is_first_delivered ? conflict.second : conflict.first].source;
+    if (!is_first_delivered && !plan->sets[conflict.second].is_delivered)
+        return conflict_describe(conflict.has_diverged, input->path,
+                                 plan->parts[conflict.second].source->path);
     return xasprintf(
         "%s: %s holds some of its runs already, %s, so they would count twice; name "
         "all the spools that they came from, or delete the .gcda files and merge again",
         input ? input->path : "an input", planner->target->path,
-        tangle.has_diverged ? "from a copy that has since grown in another way"
-                            : "and the rest cannot be told from them");
+        conflict.has_diverged ? "from a copy that has since grown in another way"
+                              : "and the rest cannot be told from them");
 }
 
 static bool choose_parts(struct planner *planner)
 {
     struct plan *plan = planner->plan;
-    struct tangle tangle;
-    if (run_cover(plan->sets, plan->count, &tangle, planner->scratch))
+    struct conflict conflict;
+    if (run_cover(plan->sets, plan->count, &conflict, planner->scratch))
         return true;
     /* A run would look foreign if an input that has it were missing from the plan. */
     if (!list_staged(planner, HELD_INPUTS))
@@ -295,9 +295,9 @@ static bool choose_parts(struct planner *planner)
         processes[i] = plan->parts[i].summary.runs;
     strike_foreign_runs(plan->sets, processes, plan->count, &planner->staging->sources_by_run,
                         planner->scratch);
-    if (run_cover(plan->sets, plan->count, &tangle, planner->scratch))
+    if (run_cover(plan->sets, plan->count, &conflict, planner->scratch))
         return true;
-    plan->problem = describe_tangle(planner, tangle);
+    plan->problem = describe_conflict(planner, conflict);
     return false;
 }
 

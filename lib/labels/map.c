@@ -3,11 +3,10 @@
 
 #include "base/checksum.h"
 #include "cli/memory.h"
+#include "cli/number.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 void numbers_add(struct numbers *numbers, uint32_t number)
 {

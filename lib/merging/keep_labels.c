@@ -11,8 +11,7 @@ bool labels_are_to_be_kept(const struct options *options, const struct load *loa
     const struct profile *profile = &load->profile;
     bool is_for_coverage = false;
     for (size_t i = 0; i < profile->object_count; i++)
-        is_for_coverage |= profile->objects[i].table.kinds &&
-                           !(profile->objects[i].table.kinds & 1U << COUNTER_FIRST_RUN);
+        is_for_coverage |= object_is_for_coverage(&profile->objects[i]);
     return options->keep_labels || (load_has_labels(load) && is_for_coverage);
 }
 

@@ -131,12 +131,6 @@ static void *work(void *item)
     return NULL;
 }
 
-/* An object that counts values was compiled for -fprofile-use, which needs no .gcno. */
-static bool is_for_coverage(const struct object *object)
-{
-    return object->table.kinds && !(object->table.kinds >> COUNTER_FIRST_RUN & 1);
-}
-
 static bool report(const struct tree *tree)
 {
     size_t lacking = 0;
@@ -152,7 +146,7 @@ static bool report(const struct tree *tree)
             free(path);
             return false;
         }
-        if (result->lacks_gcno && is_for_coverage(object) && !lacking++)
+        if (result->lacks_gcno && object_is_for_coverage(object) && !lacking++)
             example = object->table.gcda_path;
     }
     if (lacking && !tree->options->quiet)

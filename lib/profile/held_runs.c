@@ -40,7 +40,7 @@ static bool is_repeated(struct seen_runs *seen, const struct receipt *receipt, c
     }
     bool is_whole = found == receipt->runs.count || processes == receipt->summary.runs;
     if (found && (!is_whole || is_older || has_diverged))
-        seen_runs_note_tangle(seen, tangle_describe(has_diverged, path, other));
+        seen_runs_note_conflict(seen, conflict_describe(has_diverged, path, other));
     return found > 0;
 }
 
@@ -90,16 +90,16 @@ bool held_runs_settle(struct contents *gcda, struct seen_runs *seen, struct scra
     }
 
     if (fault.kind && seen && seen_runs_has_any(seen))
-        seen_runs_note_tangle(
+        seen_runs_note_conflict(
             seen, xasprintf("%s may hold runs of the other inputs, which would count twice: %s; "
                             "leave it out, or sum .gcda files alone",
                             gcda->input.path, fault.cause));
     bool has_own_runs = fault.kind || !receipts.are_present || object->summary.runs > merged_runs;
     bool is_left = has_own_runs || members.size || !repeat_count;
     if (is_left && repeat_count && !take_out(object, &receipts, repeats, repeat_count, scratch))
-        seen_runs_note_tangle(seen, xasprintf("%s: the list of its runs does not fit its counts; "
-                                              "leave it out, or delete it",
-                                              gcda->input.path));
+        seen_runs_note_conflict(seen, xasprintf("%s: the list of its runs does not fit its counts; "
+                                                "leave it out, or delete it",
+                                                gcda->input.path));
     row->members = writer_span(&members);
     row->runs = object->summary.runs;
     row->work = repeat_count ? object_work(object) : row->work;

@@ -9,7 +9,7 @@
 #include "profile/seen_runs.h"
 
 /* Takes the runs that `seen` has added out of the file's object, and lists the others in its row.
- * With a null `seen` it only lists them. What cannot be taken out becomes a tangle in `seen`.
+ * With a null `seen` it only lists them. What cannot be taken out becomes a conflict in `seen`.
  * Returns false if nothing is left of the file. The scratch is a heap_scratch. */
 bool held_runs_settle(struct contents *gcda, struct seen_runs *seen, struct scratch *scratch);
 

@@ -37,7 +37,7 @@ void input_stats_add(struct input_stats *stats, struct input_stats *from)
         stats->files[fate] += from->files[fate];
     for (size_t i = 0; i < from->stale.count; i++)
         input_stats_note_stale(stats, from->stale.items[i]);
-    keep_first(&stats->tangle, from->tangle);
+    keep_first(&stats->conflict, from->conflict);
     keep_first(&stats->shared_path, from->shared_path);
     stats->remapped |= from->remapped;
     stats->has_labels |= from->has_labels;
@@ -52,15 +52,15 @@ static size_t usable_files(const struct input_stats *stats)
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy)
 {
     size_t usable = usable_files(stats), skipped = stats->files[FATE_SKIPPED];
-    return usable && !stats->tangle && policy_allows(policy, skipped, usable + skipped);
+    return usable && !stats->conflict && policy_allows(policy, skipped, usable + skipped);
 }
 
 static void explain_refusal(const struct input_stats *stats, const struct policy *policy)
 {
     size_t skipped = stats->files[FATE_SKIPPED], total = usable_files(stats) + skipped;
     size_t unselected = stats->files[FATE_UNSELECTED];
-    if (stats->tangle)
-        diag_error("%s", stats->tangle);
+    if (stats->conflict)
+        diag_error("%s", stats->conflict);
     else if (!total && stats->files[FATE_STALE])
         diag_error("every object has been compiled from other sources since these runs, so nothing "
                    "was written; run the program again");
@@ -193,7 +193,7 @@ void input_stats_free(struct input_stats *stats)
     free(stats->skipped);
     words_free(&stats->stale);
     index_free(&stats->stale_by_path);
-    free(stats->tangle);
+    free(stats->conflict);
     free(stats->shared_path);
     *stats = (struct input_stats){0};
 }

@@ -26,7 +26,7 @@ struct skipped {
 struct input_stats {
     size_t files[FATES];
     struct skipped *skipped; /* As many as files[FATE_SKIPPED]. */
-    char *tangle;            /* Why the runs of the inputs cannot be counted once each. */
+    char *conflict;          /* Why the runs of the inputs cannot be counted once each. */
     char *shared_path;       /* A .gcda that two objects of one program both name. */
     bool remapped;           /* Some path was remapped. */
     bool has_labels;         /* Some input has a log or a map of labels. */
@@ -42,7 +42,8 @@ void input_stats_note_stale(struct input_stats *stats, const char *gcda_path);
 /* Moves all of `from`, and leaves it empty. */
 void input_stats_add(struct input_stats *stats, struct input_stats *from);
 
-/* Whether there is a usable input, no tangle, and no more skipped files than the policy allows. */
+/* Whether there is a usable input, no conflict, and no more skipped files than the policy allows.
+ */
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy);
 
 /* Warns of each stale object, with this text. */

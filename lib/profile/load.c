@@ -121,7 +121,7 @@ static void read_inputs(struct load *load, struct seen_runs *seen)
 void load_run(struct load *load)
 {
     struct seen_runs seen = seen_runs_start();
-    char *tangle = NULL;
+    char *conflict = NULL;
     /* Stale files must be out before it is decided which copy of a run goes in. */
     read_inputs(load, &seen);
     if (profile_mixes_builds(&load->profile)) {
@@ -129,17 +129,17 @@ void load_run(struct load *load)
         seen_runs_free(&seen);
         read_inputs(load, &seen);
     }
-    for (int readings = 0; seen_runs_choose(&seen, &tangle); readings++) {
+    for (int readings = 0; seen_runs_choose(&seen, &conflict); readings++) {
         if (readings == MOST_READINGS) {
-            tangle = xstrdup("inputs that overlap keep changing; try again when no program is "
-                             "writing to them");
+            conflict = xstrdup("inputs that overlap keep changing; try again when no program is "
+                               "writing to them");
             break;
         }
         read_inputs(load, &seen);
     }
     seen_runs_free(&seen);
-    load->stats.tangle =
-        tangle ? tangle : label_share_find_overlap(load->profile.rows, load->profile.row_count);
+    load->stats.conflict =
+        conflict ? conflict : label_share_find_overlap(load->profile.rows, load->profile.row_count);
 
     const char *shared_path = profile_drop_older_builds(&load->profile);
     if (shared_path)

@@ -217,6 +217,11 @@ struct object object_less(const struct object *whole, const struct object *part,
     return rest;
 }
 
+bool object_is_for_coverage(const struct object *object)
+{
+    return object->table.kinds && !(object->table.kinds >> COUNTER_FIRST_RUN & 1);
+}
+
 int64_t object_work(const struct object *object)
 {
     int64_t work = packed_sum_arcs(object->packed, &object->table.shape);

@@ -70,6 +70,9 @@ void object_unpack(struct object *object, struct scratch *scratch);
 struct object object_less(const struct object *whole, const struct object *part,
                           struct scratch *scratch);
 
+/* Whether it counts arcs and no values: one that does was compiled for -fprofile-use. */
+bool object_is_for_coverage(const struct object *object);
+
 /* The sum of the arc counters. */
 int64_t object_work(const struct object *object);
 

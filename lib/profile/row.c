@@ -3,11 +3,10 @@
 
 #include "base/checksum.h"
 #include "cli/memory.h"
+#include "cli/number.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 struct row row_anonymous(void)
 {

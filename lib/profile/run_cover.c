@@ -42,14 +42,14 @@ static struct slot *slot_of(const struct search *search, const struct run *run)
 }
 
 /* False if two versions have diverged. */
-static bool find_latest(struct search *search, bool *any_overlap, struct tangle *tangle)
+static bool find_latest(struct search *search, bool *any_overlap, struct conflict *conflict)
 {
     for (size_t i = 0; i < search->count; i++) {
         FOR_EACH_RUN(run, &search->sets[i]) {
             struct slot *slot = slot_of(search, run);
             *any_overlap |= slot->latest != NULL;
             if (slot->latest && runs_have_diverged(slot->latest, run)) {
-                *tangle = (struct tangle){slot->latest_in, i, .has_diverged = true};
+                *conflict = (struct conflict){slot->latest_in, i, .has_diverged = true};
                 return false;
             }
             if (!slot->latest || run_compare(run, slot->latest) > 0)
@@ -109,19 +109,19 @@ static void choose(struct search *search)
 
 /* Some run was left out because a set that has it clashes with a chosen one, or is outdated by
  * another. */
-static bool is_complete(const struct search *search, struct tangle *tangle)
+static bool is_complete(const struct search *search, struct conflict *conflict)
 {
     for (size_t at = 0; at <= search->mask; at++) {
         const struct slot *missed = &search->slots[at];
         if (!missed->latest || missed->chosen_in)
             continue;
-        *tangle = (struct tangle){.first = missed->latest_in, .second = missed->latest_in};
+        *conflict = (struct conflict){.first = missed->latest_in, .second = missed->latest_in};
         FOR_EACH_RUN(run, &search->sets[missed->latest_in]) {
             const struct slot *slot = slot_of(search, run);
             if (slot->chosen_in)
-                tangle->second = slot->chosen_in - 1;
+                conflict->second = slot->chosen_in - 1;
             else if (run_compare(run, slot->latest) != 0)
-                tangle->second = slot->latest_in;
+                conflict->second = slot->latest_in;
         }
         return false;
     }
@@ -174,7 +174,8 @@ static void split(struct search *search, struct scratch *scratch)
     }
 }
 
-bool run_cover(struct run_set *sets, size_t count, struct tangle *tangle, struct scratch *scratch)
+bool run_cover(struct run_set *sets, size_t count, struct conflict *conflict,
+               struct scratch *scratch)
 {
     size_t runs = 0, capacity = 2;
     for (size_t i = 0; i < count; i++) {
@@ -189,12 +190,12 @@ bool run_cover(struct run_set *sets, size_t count, struct tangle *tangle, struct
     struct scratch_mark mark = scratch_mark(scratch);
     struct search search = {sets, count, SCRATCH_ARRAY(scratch, struct slot, capacity),
                             .mask = capacity - 1};
-    bool any_overlap = false, found = find_latest(&search, &any_overlap, tangle);
+    bool any_overlap = false, found = find_latest(&search, &any_overlap, conflict);
     if (found && any_overlap) {
         search.candidates = SCRATCH_ARRAY(scratch, struct candidate, count);
         list_candidates(&search);
         choose(&search);
-        found = is_complete(&search, tangle);
+        found = is_complete(&search, conflict);
         if (found)
             split(&search, scratch);
     }
@@ -202,7 +203,7 @@ bool run_cover(struct run_set *sets, size_t count, struct tangle *tangle, struct
     return found;
 }
 
-char *tangle_describe(bool has_diverged, const char *first, const char *second)
+char *conflict_describe(bool has_diverged, const char *first, const char *second)
 {
     if (has_diverged)
         return xasprintf(

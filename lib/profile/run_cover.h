@@ -27,17 +27,18 @@ struct run_set {
 };
 
 /* Two sets that stand in the way of a choice. */
-struct tangle {
+struct conflict {
     size_t first, second;
     bool has_diverged; /* See runs_have_diverged. Otherwise they overlap in part. */
 };
 
 /* Says, in a malloc'ed text, why two named inputs cannot both go in. */
-char *tangle_describe(bool has_diverged, const char *first, const char *second);
+char *conflict_describe(bool has_diverged, const char *first, const char *second);
 
 /* Prefers several small sets to one large set of the same runs, since they can later be replaced
- * one by one. Returns false, and fills in the tangle, if it finds no choice. The scratch is a
+ * one by one. Returns false, and fills in the conflict, if it finds no choice. The scratch is a
  * heap_scratch, and is left as it was. */
-bool run_cover(struct run_set *sets, size_t count, struct tangle *tangle, struct scratch *scratch);
+bool run_cover(struct run_set *sets, size_t count, struct conflict *conflict,
+               struct scratch *scratch);
 
 #endif

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "profile/runs.h"
 
-#include <stdlib.h>
+#include "cli/number.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#include <stdlib.h>
 
 int run_compare(const struct run *a, const struct run *b)
 {
@@ -40,17 +40,14 @@ struct run run_read(struct cursor *cursor)
     return run;
 }
 
-struct run_list run_list_read(struct cursor *cursor, struct scratch *scratch)
+static int compare_with_id(const void *id, const void *run)
 {
-    enum { SMALLEST_RUN = 19 };
-    struct run_list list = {SCRATCH_ARRAY(scratch, struct run, cursor_left(cursor) / SMALLEST_RUN),
-                            0};
-    while (cursor_left(cursor)) {
-        struct run run = run_read(cursor);
-        if (!cursor->error)
-            list.items[list.count++] = run;
-    }
-    return list;
+    return ORDER(*(const uint64_t *)id, ((const struct run *)run)->id);
+}
+
+const struct run *run_list_find(struct run_list list, uint64_t id)
+{
+    return bsearch(&id, list.items, list.count, sizeof *list.items, compare_with_id);
 }
 
 static int id_order(const void *left, const void *right)

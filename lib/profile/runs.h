@@ -35,8 +35,8 @@ bool runs_have_diverged(const struct run *a, const struct run *b);
 void run_write(struct writer *writer, const struct run *run);
 struct run run_read(struct cursor *cursor);
 
-/* Decodes runs that fill the rest of the cursor. The scratch is a heap_scratch. */
-struct run_list run_list_read(struct cursor *cursor, struct scratch *scratch);
+/* The run with this id in a sorted list, or null. */
+const struct run *run_list_find(struct run_list list, uint64_t id);
 
 /* Sorts by id. A repeated id, as of a tree that was named twice, is changed to one of its own. */
 void run_list_sort(struct run_list *list);

@@ -54,14 +54,14 @@ static struct run_list identified_runs(const struct contents *contents, struct s
     return runs;
 }
 
-static void keep_tangle(struct seen_runs *seen, char *message)
+static void keep_conflict(struct seen_runs *seen, char *message)
 {
-    if (seen->tangle && strcmp(seen->tangle, message) < 0) {
+    if (seen->conflict && strcmp(seen->conflict, message) < 0) {
         free(message);
         return;
     }
-    free(seen->tangle);
-    seen->tangle = message;
+    free(seen->conflict);
+    seen->conflict = message;
 }
 
 /* A plain .dyn is one run, or one for each of its selected labels. */
@@ -78,7 +78,7 @@ static bool is_latest_copy(struct seen_runs *seen, struct seen_file *file, const
 {
     struct run *latest = file->runs.items;
     if (runs_have_diverged(latest, run))
-        keep_tangle(seen, tangle_describe(true, file->path, path));
+        keep_conflict(seen, conflict_describe(true, file->path, path));
     if (run_compare(run, latest) > 0) {
         file->missed_later |= file->is_added && !file->was_chosen;
         set_version(file, run);
@@ -159,12 +159,6 @@ bool seen_runs_has(struct seen_runs *seen, uint64_t id)
     return is_added;
 }
 
-static int id_order(const void *id, const void *run)
-{
-    uint64_t a = *(const uint64_t *)id, b = ((const struct run *)run)->id;
-    return (a > b) - (a < b);
-}
-
 static void index_added_runs(struct seen_runs *seen)
 {
     pthread_mutex_lock(&seen->lock);
@@ -189,7 +183,7 @@ const struct run *seen_runs_find(struct seen_runs *seen, uint64_t id, const char
         return NULL;
     const struct seen_file *file = &seen->files[search.item];
     *path = file->path;
-    return bsearch(&id, file->runs.items, file->runs.count, sizeof *file->runs.items, id_order);
+    return run_list_find(file->runs, id);
 }
 
 void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcda_path)
@@ -201,17 +195,17 @@ void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcd
         if (file->is_found_tree)
             file->repeats_tree = true;
         else if (file->is_added)
-            keep_tangle(seen, xasprintf("%s was made from %s and others, whose runs would count "
-                                        "twice; leave it out, or delete those .gcda files",
-                                        file->path, gcda_path));
+            keep_conflict(seen, xasprintf("%s was made from %s and others, whose runs would count "
+                                          "twice; leave it out, or delete those .gcda files",
+                                          file->path, gcda_path));
     }
     pthread_mutex_unlock(&seen->lock);
 }
 
-void seen_runs_note_tangle(struct seen_runs *seen, char *message)
+void seen_runs_note_conflict(struct seen_runs *seen, char *message)
 {
     pthread_mutex_lock(&seen->lock);
-    keep_tangle(seen, message);
+    keep_conflict(seen, message);
     pthread_mutex_unlock(&seen->lock);
 }
 
@@ -233,23 +227,23 @@ static bool adopt_choice(struct seen_runs *seen, const struct run_set *sets)
     return differs;
 }
 
-bool seen_runs_choose(struct seen_runs *seen, char **tangle)
+bool seen_runs_choose(struct seen_runs *seen, char **conflict)
 {
     struct scratch scratch = heap_scratch();
     struct run_set *sets = SCRATCH_ARRAY(&scratch, struct run_set, seen->count);
     for (size_t i = 0; i < seen->count; i++)
         if (seen->files[i].was_met && !seen->files[i].repeats_tree && !seen->keeps_overlaps)
             sets[i].runs = seen->files[i].runs;
-    struct tangle found;
+    struct conflict found;
     bool differs = false;
     if (run_cover(sets, seen->count, &found, &scratch))
         differs = adopt_choice(seen, sets);
     else
-        *tangle = tangle_describe(found.has_diverged, seen->files[found.first].path,
-                                  seen->files[found.second].path);
-    if (!differs && seen->tangle) {
-        free(*tangle);
-        *tangle = xstrdup(seen->tangle);
+        *conflict = conflict_describe(found.has_diverged, seen->files[found.first].path,
+                                      seen->files[found.second].path);
+    if (!differs && seen->conflict) {
+        free(*conflict);
+        *conflict = xstrdup(seen->conflict);
     }
     scratch_release(&scratch);
     return differs;
@@ -259,8 +253,8 @@ void seen_runs_restart(struct seen_runs *seen)
 {
     for (struct seen_file *file = seen->files; file < seen->files + seen->count; file++)
         file->was_met = file->is_added = file->missed_later = false;
-    free(seen->tangle);
-    seen->tangle = NULL;
+    free(seen->conflict);
+    seen->conflict = NULL;
     seen->is_indexed = false;
     index_free(&seen->by_run);
 }

@@ -4,7 +4,7 @@
  *
  *     do {
  *         for each file: if (seen_runs_claim(&seen, &contents)) add it;
- *     } while (seen_runs_choose(&seen, &tangle));
+ *     } while (seen_runs_choose(&seen, &conflict));
  *
  * The first reading takes files as they come. It is usually right, and then it is the only one. */
 #ifndef ARCTALLY_PROFILE_SEEN_RUNS_H
@@ -22,7 +22,7 @@ struct seen_runs {
     struct index by_id;
     struct scratch memory;
     bool keeps_overlaps; /* Only copies of one file are left out. The caller may set it. */
-    char *tangle;        /* The first reason, in this reading, why no choice can be right. */
+    char *conflict;      /* The first reason, in this reading, why no choice can be right. */
     /* For the .gcda files: the runs of the added files, and the epochs of the trees in those. */
     bool is_indexed;
     struct index by_run, by_epoch;
@@ -46,14 +46,14 @@ bool seen_runs_has_any(struct seen_runs *seen);
 void seen_runs_note_epoch(struct seen_runs *seen, int64_t epoch, const char *gcda_path);
 
 /* Takes over a malloc'ed message. */
-void seen_runs_note_tangle(struct seen_runs *seen, char *message);
+void seen_runs_note_conflict(struct seen_runs *seen, char *message);
 
 /* Whether a file of this id has been added in this reading. Thread-safe. */
 bool seen_runs_has(struct seen_runs *seen, uint64_t id);
 
 /* Decides which files belong in the sum. Returns true if others were added, so that the inputs must
- * be read again. If no choice is right, `tangle` becomes a malloc'ed message that names files. */
-bool seen_runs_choose(struct seen_runs *seen, char **tangle);
+ * be read again. If no choice is right, `conflict` becomes a malloc'ed message that names files. */
+bool seen_runs_choose(struct seen_runs *seen, char **conflict);
 
 /* Begins a reading. It forgets what was added, and keeps what was chosen. */
 void seen_runs_restart(struct seen_runs *seen);

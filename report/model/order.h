@@ -3,12 +3,11 @@
 #ifndef ARCTALLY_REPORT_ORDER_H
 #define ARCTALLY_REPORT_ORDER_H
 
+#include "cli/number.h"
+
 #include <stdint.h>
 
 /* In place of the number of a source, a function or a block. */
 #define NONE UINT32_MAX
-
-/* Compares two numbers as qsort expects. */
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 #endif

@@ -22,7 +22,7 @@ static void read_receipts(struct receipts *receipts, const struct table *table,
     }
     struct cursor packed = cursor_over(receipts_counts(receipts, first));
     packed_check(&packed, &table->shape);
-    run_cover(sets, count, &(struct tangle){0}, scratch);
+    run_cover(sets, count, &(struct conflict){0}, scratch);
     free(sets);
 }
 

@@ -65,9 +65,9 @@ static void choices_are_exact_and_few_are_missed(void **state)
             has_choice |= is_exact(&family, choice);
         possible += has_choice;
 
-        struct tangle tangle;
-        if (!run_cover(family.sets, family.count, &tangle, &scratch)) {
-            assert_int_not_equal(tangle.first, tangle.second);
+        struct conflict conflict;
+        if (!run_cover(family.sets, family.count, &conflict, &scratch)) {
+            assert_int_not_equal(conflict.first, conflict.second);
             continue;
         }
         unsigned choice = 0;
