@@ -13,6 +13,7 @@ struct judged_test {
     bool is_written;
     uint32_t line, column, ordinal;
     location_t true_start, false_start; /* Of the first code in each arm. */
+    bool has_false_arm_first;           /* In the order of its outcomes. */
 };
 
 /* The tests at each location, of each function. An inlined copy keeps both. */
@@ -38,10 +39,28 @@ location_t first_location(basic_block block)
     return UNKNOWN_LOCATION;
 }
 
-location_t arm_start(basic_block block, bool is_true)
+basic_block arm_of(basic_block block, bool is_true)
 {
     const bool is_first_true = EDGE_SUCC(block, 0)->flags & EDGE_TRUE_VALUE;
-    return first_location(EDGE_SUCC(block, is_first_true != is_true)->dest);
+    return EDGE_SUCC(block, is_first_true != is_true)->dest;
+}
+
+location_t arm_start(basic_block block, bool is_true)
+{
+    return first_location(arm_of(block, is_true));
+}
+
+/* GCC reverses a `?:` for some types and not for others, so instantiations agree only on an order
+ * that goes by the arms: expressions as they were written, then a variable, then a constant. */
+std::tuple<int, int, int> order_of_arm(gimple *test, bool is_true)
+{
+    const location_t start = arm_start(gimple_bb(test), is_true);
+    gimple *only = last_and_only_stmt(arm_of(gimple_bb(test), is_true));
+    if (only && gimple_assign_single_p(only) && CONSTANT_CLASS_P(gimple_assign_rhs1(only)))
+        return {2, 0, 0};
+    if (start == place_of(test))
+        return {1, 0, 0};
+    return {0, expand_location(start).line, expand_location(start).column};
 }
 
 /* GCC puts a test at an operator beside its condition, which may be on another line: at the `?`
@@ -133,15 +152,15 @@ const judged_test *find_judged(gimple *test, function *fun, unsigned &copies)
     return written.empty() ? nullptr : written[copies++ % written.size()];
 }
 
-/* Outcome 0 is the arm that was the true one, even if an optimisation has reversed the test. */
+/* The outcomes keep their order even if an optimisation has reversed the test. */
 std::vector<uint32_t> outcomes_of_condition(basic_block block, const judged_test &judged)
 {
     const location_t now_true = arm_start(block, true), now_false = arm_start(block, false);
     const bool is_reversed = optimize && now_true != judged.true_start &&
                              now_false != judged.false_start &&
                              (now_true == judged.false_start || now_false == judged.true_start);
-    const uint32_t first = !(EDGE_SUCC(block, 0)->flags & EDGE_TRUE_VALUE) != is_reversed;
-    return {first, !first};
+    const bool first = !(EDGE_SUCC(block, 0)->flags & EDGE_TRUE_VALUE) != is_reversed;
+    return {first != judged.has_false_arm_first, first == judged.has_false_arm_first};
 }
 
 /* An outcome is known by the line of its label, since other macros may give it other neighbours.
@@ -222,8 +241,12 @@ void judge_tests(function *fun)
             judged.line =
                 line_of_condition(gimple_location(test), here.size() > 1 && here[0] == test);
             judged.column = expand_location(place_of(test)).column;
-            if (is_a<gcond *>(test) && conditionals.count(place_of(test)))
+            if (is_a<gcond *>(test) && conditionals.count(place_of(test))) {
                 find_displaced_conditional(judged, here.size());
+                judged.has_false_arm_first = single_pred_p(arm_of(block, true)) &&
+                                             single_pred_p(arm_of(block, false)) &&
+                                             order_of_arm(test, false) < order_of_arm(test, true);
+            }
             judged.ordinal = ordinals[{judged.line, judged.column}]++;
         }
         judged_tests[{place_of(test), origin_of(test, fun)}].push_back(judged);

@@ -117,10 +117,12 @@ static int layouts(int count)
            parse("five") > count; // 1/2
 }
 
-// GCC moves a `?:` whose value is converted to the place of the conversion.
+// GCC moves a `?:` whose value is converted to the place of the conversion, and reverses it for some types.
 template <class Number> static Number on_a_clock(Number hour)
 {
-    return hour <= 0 ? 12 : hour; // 1/2
+    Number next = !(hour > 0) ? hour + 2 : hour * 3; // 1/2
+    next += hour == 0 ? next : hour + 7; // 1/2
+    return hour <= 0 ? 12 : next; // 1/2
 }
 
 static long add(long first, const std::string &second, long third)
@@ -140,7 +142,7 @@ static int conversions(int count)
                count > 4 ? 9 : parse("eight")); // 1/2
     if (is_tracing()) // 1/2
         sum++;
-    return sum + on_a_clock(count) + on_a_clock(static_cast<char>(count));
+    return sum + on_a_clock(count) + on_a_clock(static_cast<char>(count)) + on_a_clock(1.0);
 }
 
 static int loops(const std::vector<int> &items)
