@@ -55,7 +55,7 @@ static void show_json(const struct show *show, const struct contents *contents, 
                       contents->object_count);
     if (fault->kind) {
         json_open_object(json, "error");
-        fault_put_json(json, fault);
+        json_put_fault(json, fault);
         json_close(json);
     }
     json_close(json);

@@ -48,14 +48,6 @@ char *fault_describe(const struct fault *fault, const char *path)
     return xasprintf("%s: %s: %s", path, fault_kind_name(fault->kind), fault->cause);
 }
 
-void fault_put_json(struct json *json, const struct fault *fault)
-{
-    json_put_text(json, "kind", fault_kind_name(fault->kind));
-    if (fault->kind == FAULT_CORRUPT)
-        json_put_number(json, "offset", (int64_t)fault->offset);
-    json_put_text(json, "cause", fault->cause);
-}
-
 void fault_clear(struct fault *fault)
 {
     free(fault->cause);

@@ -5,7 +5,6 @@
 
 #include "base/cursor.h"
 #include "cli/diag.h"
-#include "cli/json.h"
 
 enum fault_kind {
     FAULT_NONE,
@@ -30,9 +29,6 @@ const char *fault_kind_name(enum fault_kind kind);
 
 /* "PATH: corrupt at offset N: CAUSE", malloc'ed. */
 char *fault_describe(const struct fault *fault, const char *path);
-
-/* As members of an open object. */
-void fault_put_json(struct json *json, const struct fault *fault);
 
 void fault_clear(struct fault *fault);
 

@@ -72,3 +72,11 @@ void json_put_text(struct json *json, const char *key, const char *text)
     else
         fputs("null", json->out);
 }
+
+void json_put_fault(struct json *json, const struct fault *fault)
+{
+    json_put_text(json, "kind", fault_kind_name(fault->kind));
+    if (fault->kind == FAULT_CORRUPT)
+        json_put_number(json, "offset", (int64_t)fault->offset);
+    json_put_text(json, "cause", fault->cause);
+}

@@ -5,6 +5,8 @@
 #ifndef ARCTALLY_CLI_JSON_H
 #define ARCTALLY_CLI_JSON_H
 
+#include "cli/fault.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,5 +29,8 @@ void json_close_to(struct json *json, unsigned depth);
 void json_put_number(struct json *json, const char *key, int64_t number);
 void json_put_flag(struct json *json, const char *key, bool flag);
 void json_put_text(struct json *json, const char *key, const char *text); /* Or null. */
+
+/* As members of an open object. */
+void json_put_fault(struct json *json, const struct fault *fault);
 
 #endif

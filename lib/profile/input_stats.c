@@ -178,7 +178,7 @@ void input_stats_put_json(struct json *json, const struct input_stats *stats)
     for (size_t i = 0; i < stats->files[FATE_SKIPPED]; i++) {
         json_open_object(json, NULL);
         json_put_text(json, "path", stats->skipped[i].path);
-        fault_put_json(json, &stats->skipped[i].fault);
+        json_put_fault(json, &stats->skipped[i].fault);
         json_close(json);
     }
     json_close(json);

@@ -42,8 +42,7 @@ void input_stats_note_stale(struct input_stats *stats, const char *gcda_path);
 /* Moves all of `from`, and leaves it empty. */
 void input_stats_add(struct input_stats *stats, struct input_stats *from);
 
-/* Whether there is a usable input, no conflict, and no more skipped files than the policy allows.
- */
+/* Whether there is a usable input, no conflict, and no more skipping than the policy allows. */
 bool input_stats_is_acceptable(const struct input_stats *stats, const struct policy *policy);
 
 /* Warns of each stale object, with this text. */

@@ -89,8 +89,8 @@ test_value_profiles_are_those_of_a_run_of_that_label() {
     local name
     arctally-merge -q --label=x -o x.dpi spool
     for name in x.dpi alone; do
-        arctally-report calls --format=csv "$name" | grep '^[^ ]*repeat.*\(alpha\|beta\)' |
-            cut -d , -f 2- | grep -v 'main\|_beta' >"$name.csv"
+        arctally-report calls --format=csv "$name" |
+            grep '^[^,]*,[^,]*,indirect,' | cut -d , -f 2- >"$name.csv"
     done
     assert_contains x.dpi.csv alpha
     assert_same alone.csv x.dpi.csv
