@@ -63,6 +63,41 @@ std::tuple<int, int, int> order_of_arm(gimple *test, bool is_true)
     return {0, expand_location(start).line, expand_location(start).column};
 }
 
+/* For `!(a < b) ? x : y` GCC inverts a comparison of integers, and otherwise swaps the arms. */
+bool has_lost_negation(gcond *test)
+{
+    tree type = TREE_TYPE(gimple_cond_lhs(test));
+    const tree_code code = gimple_cond_code(test);
+    const bool is_swapped = FLOAT_TYPE_P(type) ? code != EQ_EXPR && code != NE_EXPR
+                                               : TREE_CODE(type) == BOOLEAN_TYPE && code == NE_EXPR;
+    return is_swapped && *source_text_at(get_start(gimple_location(test))) == '!';
+}
+
+bool has_false_arm_first(gcond *test)
+{
+    basic_block block = gimple_bb(test);
+    if (!single_pred_p(arm_of(block, true)) || !single_pred_p(arm_of(block, false)))
+        return false;
+    const auto of_true = order_of_arm(test, true), of_false = order_of_arm(test, false);
+    return of_true == of_false ? has_lost_negation(test) : of_false < of_true;
+}
+
+bool starts_with_logical_operator(const char *text)
+{
+    return starts_with(text, "&&") || starts_with(text, "||");
+}
+
+/* The first test of `if (a && b)` is at the `if`, but at the `&&` in an instantiation whose types
+ * make it a value. Both get column 0. */
+uint32_t column_of_condition(location_t place, bool is_first_of_several)
+{
+    const char *text = from_macro_expansion_at(place) ? "" : source_text_at(place);
+    const bool is_first = starts_with_logical_operator(text)
+                              ? is_first_of_several
+                              : starts_with(text, "if") && !ISIDNUM(text[2]);
+    return is_first ? 0 : expand_location(place).column;
+}
+
 /* GCC puts a test at an operator beside its condition, which may be on another line: at the `?`
  * that follows, or at the `&&` or `||` that comes before. Where `a && b` is used as a value, the
  * tests of both sides are at the operator. */
@@ -72,7 +107,7 @@ uint32_t line_of_condition(location_t place, bool is_first_of_several)
     if (first == expand_location(get_finish(place)).line || from_macro_expansion_at(place))
         return line;
     const char *text = source_text_at(place);
-    const bool is_logical = starts_with(text, "&&") || starts_with(text, "||");
+    const bool is_logical = starts_with_logical_operator(text);
     if (*text == '?' || *text == ':' || (is_logical && is_first_of_several))
         return first;
     if (!is_logical)
@@ -102,7 +137,7 @@ void find_displaced_conditional(judged_test &judged, size_t tests_here)
 {
     const location_t place = gimple_location(judged.statement);
     const char *text = source_text_at(place);
-    if (*text == '?' || *text == ':' || starts_with(text, "&&") || starts_with(text, "||"))
+    if (*text == '?' || *text == ':' || starts_with_logical_operator(text))
         return;
     const std::vector<question_mark> marks = question_marks_around(place);
     if (marks.size() != tests_here)
@@ -238,14 +273,12 @@ void judge_tests(function *fun)
             judged.false_start = arm_start(block, false);
         }
         if (judged.is_written) {
-            judged.line =
-                line_of_condition(gimple_location(test), here.size() > 1 && here[0] == test);
-            judged.column = expand_location(place_of(test)).column;
+            const bool is_first_of_several = here.size() > 1 && here[0] == test;
+            judged.line = line_of_condition(gimple_location(test), is_first_of_several);
+            judged.column = column_of_condition(place_of(test), is_first_of_several);
             if (is_a<gcond *>(test) && conditionals.count(place_of(test))) {
                 find_displaced_conditional(judged, here.size());
-                judged.has_false_arm_first = single_pred_p(arm_of(block, true)) &&
-                                             single_pred_p(arm_of(block, false)) &&
-                                             order_of_arm(test, false) < order_of_arm(test, true);
+                judged.has_false_arm_first = has_false_arm_first(as_a<gcond *>(test));
             }
             judged.ordinal = ordinals[{judged.line, judged.column}]++;
         }

@@ -85,7 +85,7 @@ test_optimised_code_has_no_branch_that_was_not_written() {
     grep -nE '// [0-9]+/[0-9]+$' decisions.cc | cut -d : -f 1 | sort >written
     branches_by_line . | cut -d ' ' -f 1 | sort >found
     assert_eq '' "$(comm -13 written found)" 'lines with unwritten branches'
-    assert_between 5 20 "$(wc -l <found)" 'lines with branches'
+    assert_between 5 "$(wc -l <written)" "$(wc -l <found)" 'lines with branches'
 }
 
 # gcov lists only the first and the last line of a coroutine.

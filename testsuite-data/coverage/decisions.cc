@@ -117,12 +117,21 @@ static int layouts(int count)
            parse("five") > count; // 1/2
 }
 
-// GCC moves a `?:` whose value is converted to the place of the conversion, and reverses it for some types.
+// GCC moves a `?:` whose value is converted to the place of the conversion, and reverses it for
+// some types.
 template <class Number> static Number on_a_clock(Number hour)
 {
     Number next = !(hour > 0) ? hour + 2 : hour * 3; // 1/2
     next += hour == 0 ? next : hour + 7; // 1/2
     return hour <= 0 ? 12 : next; // 1/2
+}
+
+// With a class, the whole condition is a value, and GCC puts its first test elsewhere.
+template <class Item> static int is_before(int count, const Item &first, const Item &second)
+{
+    if (count > 0 && !(first < second)) // 2/4
+        return 0;
+    return 1;
 }
 
 static long add(long first, const std::string &second, long third)
@@ -192,6 +201,7 @@ int main(int argc, char **)
     sum += try_to_parse("") + try_to_parse("text");
     sum += temporaries(argc > 0) + temporaries(argc < 0) + loops({7, 8, argc});
     sum += layouts(argc) + conversions(argc);
+    sum += is_before(argc, 1, 2) + is_before<std::string>(argc, "one", "two");
     wait_once(sum);
     return sum == 0;
 }
