@@ -13,9 +13,12 @@
 #define HOOKED_SYSTEM_V(X)                            \
     X(sighandler_t, sysv_signal, (int, sighandler_t)) \
     X(sighandler_t, ssignal, (int, sighandler_t))
+#define HOOKED_LARGE_FILES(X) \
+    X(int, setrlimit64, (int, const void *)) X(int, prlimit64, (pid_t, int, const void *, void *))
 #else
 #define GLIBC_MINOR 0
 #define HOOKED_SYSTEM_V(X)
+#define HOOKED_LARGE_FILES(X)
 #endif
 
 #if !defined(__GLIBC__) || GLIBC_MINOR >= 28
@@ -111,7 +114,8 @@
 /* clang-format off */
 #define HOOKED_GROUPS(X)                                                      \
     HOOKED_SYSTEM_V(X) HOOKED_THREADS(X) HOOKED_INTERNAL(X) HOOKED_NOTIFIERS(X)   \
-    HOOKED_DLOPEN(X) HOOKED_DLMOPEN(X) HOOKED_FORK(X) HOOKED_EXECVEAT(X) HOOKED_DYNAMIC(X)
+    HOOKED_DLOPEN(X) HOOKED_DLMOPEN(X) HOOKED_FORK(X) HOOKED_EXECVEAT(X) HOOKED_DYNAMIC(X) \
+    HOOKED_LARGE_FILES(X)
 /* clang-format on */
 
 #define SPAWN_PARAMETERS \
@@ -147,6 +151,8 @@
     X(int, setreuid, (uid_t, uid_t))                                       \
     X(int, setresuid, (uid_t, uid_t, uid_t))                               \
     X(int, chroot, (const char *))                                         \
+    X(int, setrlimit, (int, const void *))                                 \
+    X(int, prlimit, (pid_t, int, const void *, void *))                    \
     HOOKED_GROUPS(X)
 
 #endif

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later WITH GCC-exception-3.1 */
-/* Lets the modules prepare before the process gives up its user or its root folder. */
+/* Lets the modules prepare before the process gives up its user, its root folder, or the right to
+ * make files longer. */
 #include "base/system.h"
 #include "runtime/entry/hooks.h"
 #include "runtime/life/process.h"
+
+#include <sys/resource.h>
 
 static const uid_t UNCHANGED = (uid_t)-1;
 
@@ -43,3 +46,38 @@ int hook_chroot(const char *folder)
     process_before_losing_rights(UNCHANGED);
     return NEXT(chroot)(folder);
 }
+
+/* The new limit is not read, since a bad pointer must give EFAULT. */
+static void before_limiting(pid_t pid, int resource, const void *limit)
+{
+    if (resource == RLIMIT_FSIZE && limit && (!pid || pid == SYSTEM(getpid)))
+        process_before_losing_rights(UNCHANGED);
+}
+
+int hook_setrlimit(int resource, const void *limit)
+{
+    before_limiting(0, resource, limit);
+    return NEXT(setrlimit)(resource, limit);
+}
+
+int hook_prlimit(pid_t pid, int resource, const void *limit, void *old)
+{
+    before_limiting(pid, resource, limit);
+    return NEXT(prlimit)(pid, resource, limit, old);
+}
+
+#ifdef __GLIBC__
+
+int hook_setrlimit64(int resource, const void *limit)
+{
+    before_limiting(0, resource, limit);
+    return NEXT(setrlimit64)(resource, limit);
+}
+
+int hook_prlimit64(pid_t pid, int resource, const void *limit, void *old)
+{
+    before_limiting(pid, resource, limit);
+    return NEXT(prlimit64)(pid, resource, limit, old);
+}
+
+#endif

@@ -34,7 +34,8 @@ int process_exit(int status);
 /* In a forked child. A second call does nothing. */
 void process_after_fork(void);
 
-/* Before the process changes its root folder, or becomes `user`, which may be (uid_t)-1. */
+/* Before the process changes its root folder or its file size limit, or becomes `user`, which may
+ * be (uid_t)-1. */
 void process_before_losing_rights(uid_t user);
 
 /* For SIGBUS, with no lock: false if the address is in no module's live file. */

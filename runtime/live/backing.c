@@ -6,6 +6,7 @@
 #include "runtime/live/cells.h"
 #include "runtime/live/space.h"
 #include "runtime/modules/sections.h"
+#include "runtime/os/limits.h"
 #include "store/file.h"
 
 struct batch {
@@ -36,7 +37,8 @@ static int map_batch(int fd, void *context)
 }
 
 /* Small shards come by the hundred, in programs of many threads and libraries. So all the memory
- * that the arena has ready is mapped in one go, and then a shard needs only its mark. */
+ * that the arena has ready is mapped in one go, and then a shard needs only its mark. Under a size
+ * limit, a batch that failed would use up the spare cells. */
 static bool take_cell_ahead(struct live_file *live, struct shard *shard)
 {
     enum { LARGEST_SMALL_SHARD = 64 * 1024 };
@@ -44,7 +46,7 @@ static bool take_cell_ahead(struct live_file *live, struct shard *shard)
     struct batch batch = {live, (uint8_t *)shard->counters,
                           live->shards->arena.end - (uintptr_t)shard->counters};
     if (!live->ahead.size && live->state == LIVE_COUNTING && size <= LARGEST_SMALL_SHARD &&
-        batch.size > size)
+        batch.size > size && !file_size_is_limited())
         live_with_file(live, map_batch, &batch);
     if (!live->ahead.size)
         return false;

@@ -24,14 +24,16 @@ struct move {
     bool has_begun;
 };
 
-/* Makes the file hold the cell, and the shard's counts. */
-static int fill_cell(const struct move *move, int fd, uint64_t cell)
+/* Makes the file hold the cell, and the shard's counts. An empty shard can do without a write, if
+ * the cell is a spare one: map_cell then stores the mark. */
+static int fill_cell(const struct move *move, int fd, uint64_t cell, bool *has_mark)
 {
     const struct shard *shard = move->shard;
     uint64_t offset = space_offset(move->live, cell);
     int error =
         fd < 0 ? 0 : space_write_mark(move->live, fd, cell, move->is_empty ? DYN_MARK_SIZE : 1);
-    if (!error)
+    *has_mark = fd >= 0 && move->is_empty && !error;
+    if (!error || (error == EFBIG && move->is_empty))
         error = space_reserve(move->live, fd, offset, shard->reserved);
     if (error || move->is_empty)
         return error;
@@ -76,10 +78,11 @@ static int move_shard(int fd, void *context)
             free_cell_note_counts(live, move->shard);
         return error;
     }
+    bool has_mark = false;
     int error = space_claim(live, 1, &cell);
     if (!error)
-        error = fill_cell(move, fd, cell);
-    return error ? error : map_cell(live, fd, cell, move->shard, fd < 0 || !move->is_empty);
+        error = fill_cell(move, fd, cell, &has_mark);
+    return error ? error : map_cell(live, fd, cell, move->shard, !has_mark);
 }
 
 static int warned_of(const struct live_file *live, int error)

@@ -5,6 +5,11 @@
 #ifndef ARCTALLY_RUNTIME_OS_LIMITS_H
 #define ARCTALLY_RUNTIME_OS_LIMITS_H
 
+#include <stdbool.h>
+
+/* Whether `ulimit -f` is in force. The kernel then refuses a write past it, even inside a file. */
+bool file_size_is_limited(void);
+
 /* Returns what `job` does: 0 or an errno value. If that is EMFILE, the job is called once more, in
  * a helper process that shares our memory but has descriptors to spare, and must go on from where
  * it stopped. A SIGXFSZ that the job raises is taken back. */

@@ -40,6 +40,17 @@ define_test spool_threads_with_no_rights_and_no_descriptors as_root in_mode spoo
 define_test spool_reset_in_a_guest as_root in_mode spool 4000 3 \
     work give-up-root worker fork work flush work reset work
 
+# As in a sandbox: the job sets its file size limit to 0, and only then starts threads and children.
+writing_is_forbidden() {
+    [[ $1 == direct ]] || export ARCTALLY_DIR=spool
+    build_job 1
+    ./job work forbid-writing thread worker worker fork work thread 2>&1 | cat >messages
+    deliver .
+    assert_profile 6000 4 "$1"
+}
+define_test direct_writing_is_forbidden writing_is_forbidden direct
+define_test spool_writing_is_forbidden writing_is_forbidden spool
+
 many_workers_share_cells() {
     local workers
     build_job 1

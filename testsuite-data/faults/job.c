@@ -187,6 +187,11 @@ static void enter_jail(void)
     require(!chroot("jail"));
 }
 
+static void forbid_writing(void)
+{
+    require(!setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}));
+}
+
 static void set_prefix(void)
 {
     require(!setenv("GCOV_PREFIX", "moved", 1) && !setenv("GCOV_PREFIX_STRIP", "99", 1));
@@ -275,6 +280,7 @@ static const struct {
     {"punish-opening", punish_opening},
     {"give-up-root", give_up_root},
     {"enter-jail", enter_jail},
+    {"forbid-writing", forbid_writing},
     {"set-prefix", set_prefix},
     {"worker", worker},
     {"go-wide", go_wide},
