@@ -14,6 +14,7 @@
 #include "plugin/place.h"
 #include "plugin/sources.h"
 #include "plugin/tag.h"
+#include "plugin/thunks.h"
 #include "plugin/unit.h"
 #include "plugin/use/training.h"
 
@@ -36,6 +37,8 @@ void start_unit(void *, void *)
     forgo_lto_if_needed();
     start_collecting_facts();
     start_hashing_blocks();
+    if (flag_branch_probabilities)
+        start_repairing_thunks();
 }
 
 void finish_unit(void *, void *)

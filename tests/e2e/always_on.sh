@@ -36,6 +36,7 @@ if is_full_run; then
         define_test "${name}_portable" counts_as_training_does -fprofile-use=app.dpi "$name"
     done
 else
+    define_test exceptions counts_as_training_does -fprofile-use exceptions
     define_test inline_portable counts_as_training_does -fprofile-use=app.dpi inline
 fi
 
@@ -71,3 +72,24 @@ END
     assert_contains usual_path.s "\$-2"
     assert_eq 1 "$(count_matches usual_path.s 'incq')" 'counters on the usual path'
 }
+
+a_busy_thunk_is_not_cold() { # USE-FLAG
+    cat >app.cc <<'END'
+volatile int sink;
+struct Named { virtual void name() {} };
+struct Task { virtual void run() = 0; };
+struct Both : Named, Task { void run() override; };
+__attribute__((noipa)) void Both::run() { sink = 1; }
+__attribute__((noipa)) void start(Task &task) { task.run(); }
+int main() { Both both; for (int i = 0; i < 1000; i++) start(both); }
+END
+    arctally g++ -O2 -fprofile-generate app.cc -o app
+    ./app
+    arctally-merge -q --portable -o app.dpi .
+    arctally g++ -O2 "$1" -fprofile-generate -c app.cc -fdump-tree-optimized=dump
+    sed -n '/^;; Function.*_ZThn8/,/^}/p' dump >thunk
+    assert_matches thunk '\[count: 1000\]'
+    assert_lacks thunk '\[count: 0\]'
+}
+define_test a_busy_thunk_is_not_cold a_busy_thunk_is_not_cold -fprofile-use
+define_test a_busy_thunk_is_not_cold_portable a_busy_thunk_is_not_cold -fprofile-use=app.dpi
