@@ -233,12 +233,16 @@ bool find_line(const noted_function &noted, const std::set<uint32_t> &code_lines
     while (next < noted.lines.size() && noted.lines[next].block < site.block)
         next++;
     int32_t nearest = INT32_MAX;
+    uint32_t index = 0;
     for (size_t i = next; i < noted.lines.size() && noted.lines[i].block == site.block; i++) {
+        if (!noted.lines[i].line)
+            continue;
         const int32_t step = static_cast<int32_t>(site.line - noted.lines[i].line);
         if (std::abs(step) <= std::abs(nearest)) {
             nearest = step;
-            encoded.line_index = static_cast<uint32_t>(i - next);
+            encoded.line_index = index;
         }
+        index++;
     }
     encoded.line_step = code_lines.count(site.line) ? nearest : 0;
     return nearest != INT32_MAX;

@@ -11,7 +11,7 @@ namespace arctally {
 struct source_line {
     uint32_t block;
     const char *file;
-    uint32_t line;
+    uint32_t line; /* Or 0, as in struct notes_line. */
 };
 
 struct noted_function {

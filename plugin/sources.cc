@@ -29,7 +29,7 @@ std::string encode_sources(const std::multimap<uint32_t, noted_function> &functi
         const char *last = entry.second.head.file;
         names.insert(last);
         for (const source_line &line : entry.second.lines)
-            if (strcmp(line.file, last) != 0)
+            if (line.line && strcmp(line.file, last) != 0)
                 names.insert(last = line.file);
     }
     encoder out;

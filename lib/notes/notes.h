@@ -19,6 +19,8 @@ struct notebook {
     struct span *pages; /* The encoded notes of each of the table's functions. Any may be empty. */
 };
 
+/* Line 0 stands for a file that the .gcno names with no line. gcov then counts the block once more
+ * for the line before. */
 struct notes_line {
     uint32_t block, file, line;
 };

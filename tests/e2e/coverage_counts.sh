@@ -55,6 +55,17 @@ for program in "${programs[@]}"; do
 done
 define_test equals_gcov_fortran equals_gcov sieve -O0
 
+# Where a block changes its file and keeps its line number, the .gcno names the file alone.
+test_equals_gcov_when_two_files_have_one_line_number() {
+    printf '\n\n%s\n' 'static inline __attribute__((always_inline)) void mark(void) { sink = 1; }' >mark.h
+    printf '%s\n' 'volatile int sink;' '#include "mark.h"' \
+        'int main(int argc, char **argv) { mark(); if (argc > 1) sink = 2; return 0; }' >app.c
+    arctally gcc --coverage app.c -o app
+    ARCTALLY_DIR=spool ./app
+    arctally-merge -q spool
+    against_gcov . spool
+}
+
 branches_by_line() { # INPUT...
     arctally-report coverage --format=json "$@" | jq -r '.files[].lines[] | select(.branches)
         | (.branches | flatten) as $all | "\(.line) \($all | map(select(. > 0)) | length)/\($all | length)"'
