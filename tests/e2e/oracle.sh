@@ -14,6 +14,23 @@ define_case() {
     define_test "$1_$2${3// /}" "${@:4}" "$2" "${flags[@]}"
 }
 
+# A function that libstdc++.so has too is counted only where it was inlined, so its counts are up to
+# the inliner. This lists the idents of a program's such functions, for `own_edges` to leave out.
+find_library_functions() { # NAME FLAG...
+    mkdir graph
+    (cd graph && build "$@" -fprofile-arcs -fno-lto -fdump-ipa-cgraph)
+    nm -Dj "$(g++ -print-file-name=libstdc++.so)" | sed 's/@.*//' >exported
+    awk -F '[ /]+' 'FILENAME == "exported" { exported[$1]; next }
+        /^[^ ]+\/[0-9]+ / { name = $1 }
+        /^  Profile id: / && name in exported { print "ident=" $NF "," }' exported graph/*.cgraph >idents
+    assert_matches idents '^ident=[0-9]+,$'
+}
+
+own_edges() {
+    only_edges | awk 'FILENAME == "idents" { skipped[$1]; next }
+        $1 == "FUNCTION" { skips = $2 in skipped } !skips' idents -
+}
+
 # Value profiles are compared too, except where a site sees more values than a list holds.
 # Which object counts a call to an inline function is up to the inliner.
 compare_profiles() { # NAME FLAG...
@@ -21,6 +38,10 @@ compare_profiles() { # NAME FLAG...
     [[ " ${FLOWS[*]} " == *" $1 "* ]] || filter=only_edges
     [[ $1 != inline ]] || filter=by_function
     [[ $1 != query ]] || filter=edges_by_function
+    if [[ $1 == concordance && $2 != -O0 ]]; then
+        find_library_functions "$@"
+        filter=own_edges
+    fi
     compare_runs "$filter" "$@" -fprofile-generate
 }
 
@@ -31,8 +52,13 @@ compare_edges() { # NAME FLAG...
 }
 
 compare_fast() { # NAME FLAG...
+    local filter=edges_by_function
+    if [[ $1 == concordance ]]; then
+        find_library_functions "$@"
+        filter=own_edges
+    fi
     launcher_options=(--fast)
-    compare_runs edges_by_function "$@" -fprofile-generate
+    compare_runs "$filter" "$@" -fprofile-generate
     # Sampled values must still agree with their blocks' counts.
     (cd tally && build "$@" -fprofile-use -Werror=missing-profile)
 }
