@@ -16,6 +16,8 @@ struct judged_test {
     bool has_false_arm_first;           /* In the order of its outcomes. */
 };
 
+using place_set = std::set<location_t>;
+
 /* The tests at each location, of each function. An inlined copy keeps both. */
 std::map<std::pair<location_t, unsigned>, std::vector<judged_test>> judged_tests;
 
@@ -52,13 +54,13 @@ location_t arm_start(basic_block block, bool is_true)
 
 /* GCC reverses a `?:` for some types and not for others, so instantiations agree only on an order
  * that goes by the arms: expressions as they were written, then a variable, then a constant. */
-std::tuple<int, int, int> order_of_arm(gimple *test, bool is_true)
+std::tuple<int, int, int> order_of_arm(gimple *test, bool is_true, const place_set &stores)
 {
     const location_t start = arm_start(gimple_bb(test), is_true);
     gimple *only = last_and_only_stmt(arm_of(gimple_bb(test), is_true));
     if (only && gimple_assign_single_p(only) && CONSTANT_CLASS_P(gimple_assign_rhs1(only)))
         return {2, 0, 0};
-    if (start == place_of(test))
+    if (start == place_of(test) || stores.count(start))
         return {1, 0, 0};
     return {0, expand_location(start).line, expand_location(start).column};
 }
@@ -73,12 +75,13 @@ bool has_lost_negation(gcond *test)
     return is_swapped && *source_text_at(get_start(gimple_location(test))) == '!';
 }
 
-bool has_false_arm_first(gcond *test)
+bool has_false_arm_first(gcond *test, const place_set &stores)
 {
     basic_block block = gimple_bb(test);
     if (!single_pred_p(arm_of(block, true)) || !single_pred_p(arm_of(block, false)))
         return false;
-    const auto of_true = order_of_arm(test, true), of_false = order_of_arm(test, false);
+    const auto of_true = order_of_arm(test, true, stores),
+               of_false = order_of_arm(test, false, stores);
     return of_true == of_false ? has_lost_negation(test) : of_false < of_true;
 }
 
@@ -117,9 +120,9 @@ uint32_t line_of_condition(location_t place, bool is_first_of_several)
 }
 
 /* The places at which `?:` expressions store their values. */
-std::set<location_t> places_of_conditionals(function *fun)
+place_set places_of_conditionals(function *fun)
 {
-    std::set<location_t> places;
+    place_set places;
     for (gimple *statement : statements_of(fun)) {
         tree result = gimple_get_lhs(statement);
         tree name =
@@ -128,6 +131,34 @@ std::set<location_t> places_of_conditionals(function *fun)
             places.insert(place_of(statement));
     }
     return places;
+}
+
+/* From GCC 15, `x = a ? b : c` has no temporary. Each arm stores into `x`, at the place of the
+ * assignment, which this finds. */
+place_set places_of_stores_in_arms(function *fun)
+{
+    place_set places;
+    basic_block block;
+    FOR_EACH_BB_FN(block, fun) {
+        for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
+            std::map<location_t, tree> values;
+            for (unsigned i = 0; i < gimple_phi_num_args(at.phi()); i++) {
+                const location_t place = LOCATION_LOCUS(gimple_phi_arg_location(at.phi(), i));
+                tree value = gimple_phi_arg_def(at.phi(), i);
+                if (place > BUILTINS_LOCATION &&
+                    values.insert({place, value}).first->second != value)
+                    places.insert(place);
+            }
+        }
+    }
+    return places;
+}
+
+bool has_store_in_arm(gimple *test, const place_set &stores)
+{
+    gimple *last = gsi_stmt(gsi_last_nondebug_bb(arm_of(gimple_bb(test), true)));
+    return stores.count(place_of(test)) ||
+           (last && stores.count(place_of(last)) && *source_text_at(gimple_location(test)) == '?');
 }
 
 /* A `?:` whose value is converted loses its location, and takes that of the call, cast or
@@ -264,7 +295,8 @@ void judge_tests(function *fun)
             tests_at[place_of(test)].push_back(test);
         }
     }
-    const std::set<location_t> conditionals = places_of_conditionals(fun);
+    const place_set conditionals = places_of_conditionals(fun);
+    const place_set stores = places_of_stores_in_arms(fun);
     std::map<std::pair<uint32_t, uint32_t>, uint32_t> ordinals;
     for (gimple *test : tests) {
         const std::vector<gimple *> &here = tests_at[place_of(test)];
@@ -280,9 +312,10 @@ void judge_tests(function *fun)
             const bool is_first_of_several = here.size() > 1 && here[0] == test;
             judged.line = line_of_condition(gimple_location(test), is_first_of_several);
             judged.column = column_of_condition(place_of(test), is_first_of_several);
-            if (is_a<gcond *>(test) && conditionals.count(place_of(test))) {
+            if (is_a<gcond *>(test) &&
+                (conditionals.count(place_of(test)) || has_store_in_arm(test, stores))) {
                 find_displaced_conditional(judged, here.size());
-                judged.has_false_arm_first = has_false_arm_first(as_a<gcond *>(test));
+                judged.has_false_arm_first = has_false_arm_first(as_a<gcond *>(test), stores);
             }
             judged.ordinal = ordinals[{judged.line, judged.column}]++;
         }
