@@ -20,6 +20,9 @@ static int map_batch(int fd, void *context)
     const struct batch *batch = context;
     struct live_file *live = batch->live;
     uint64_t count = batch->size / live->cells.stride, first;
+    /* A claim is never given back, so one that must fail would use up the spare cells. */
+    if (space_offset(live, live->cells_claimed + count) > file_size_limit())
+        return EFBIG;
     int error = space_claim(live, count, &first);
     if (!error)
         error = space_write_mark(live, fd, first + count - 1, 1);
@@ -37,8 +40,7 @@ static int map_batch(int fd, void *context)
 }
 
 /* Small shards come by the hundred, in programs of many threads and libraries. So all the memory
- * that the arena has ready is mapped in one go, and then a shard needs only its mark. Under a size
- * limit, a batch that failed would use up the spare cells. */
+ * that the arena has ready is mapped in one go, and then a shard needs only its mark. */
 static bool take_cell_ahead(struct live_file *live, struct shard *shard)
 {
     enum { LARGEST_SMALL_SHARD = 64 * 1024 };
@@ -46,7 +48,7 @@ static bool take_cell_ahead(struct live_file *live, struct shard *shard)
     struct batch batch = {live, (uint8_t *)shard->counters,
                           live->shards->arena.end - (uintptr_t)shard->counters};
     if (!live->ahead.size && live->state == LIVE_COUNTING && size <= LARGEST_SMALL_SHARD &&
-        batch.size > size && !file_size_is_limited())
+        batch.size > size)
         live_with_file(live, map_batch, &batch);
     if (!live->ahead.size)
         return false;

@@ -45,11 +45,11 @@ __attribute__((noinline)) static void run_in_helper(struct errand *errand)
         SYSTEM(wait4, pid, NULL, __WALL, NULL);
 }
 
-bool file_size_is_limited(void)
+uint64_t file_size_limit(void)
 {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     SYSTEM(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    return limit.rlim_cur != RLIM_INFINITY;
+    return limit.rlim_cur;
 }
 
 static bool is_size_signal_pending(void)

@@ -5,10 +5,10 @@
 #ifndef ARCTALLY_RUNTIME_OS_LIMITS_H
 #define ARCTALLY_RUNTIME_OS_LIMITS_H
 
-#include <stdbool.h>
+#include <stdint.h>
 
-/* Whether `ulimit -f` is in force. The kernel then refuses a write past it, even inside a file. */
-bool file_size_is_limited(void);
+/* That of `ulimit -f`, in bytes. The kernel refuses a write past it, even inside a file. */
+uint64_t file_size_limit(void);
 
 /* Returns what `job` does: 0 or an errno value. If that is EMFILE, the job is called once more, in
  * a helper process that shares our memory but has descriptors to spare, and must go on from where

@@ -35,6 +35,12 @@ test_system_calls_for_each_thread_do_not_grow() {
     assert_between $((3 * calls[0])) $((5 * calls[0])) "${calls[1]}" "calls of four times the threads"
 }
 
+test_a_generous_file_size_limit_costs_no_mappings() {
+    build_throng 1
+    prlimit --fsize=$((1 << 40)) strace -f -e trace=mremap -o trace ./throng 400 1 >stdout
+    assert_between 1 100 "$(count_matches trace 'mremap\(')" "shards of 400 that were mapped alone"
+}
+
 # Each thread touches a page or two of the library's many counters.
 test_disk_follows_the_pages_that_are_used() {
     {
