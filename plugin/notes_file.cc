@@ -10,18 +10,6 @@ std::string temporary;
 std::ifstream file;
 std::string contents; /* What is read points into this. */
 
-/* A file's name enters as line 0, which the first line that follows it replaces. */
-void read_lines(const gcno &notes, gcno_record &record, std::vector<source_line> &lines)
-{
-    bool follows_name = false;
-    for (gcno_line line = {}; gcno_next_line(&notes, &record, &line); follows_name = !line.line) {
-        if (line.line && follows_name)
-            lines.back().line = line.line;
-        else if (line.file)
-            lines.push_back({record.block, recorded_source(line.file), line.line});
-    }
-}
-
 void read_record(const gcno &notes, gcno_record &record, noted_function &function)
 {
     if (record.raw.tag == TAG_BLOCKS) {
@@ -31,7 +19,9 @@ void read_record(const gcno &notes, gcno_record &record, noted_function &functio
             function.arcs.push_back(
                 {record.block, arc.to, !(arc.flags & GCNO_ON_TREE), (arc.flags & GCNO_FAKE) != 0});
     } else if (record.raw.tag == TAG_LINES) {
-        read_lines(notes, record, function.lines);
+        for (gcno_line line = {}; gcno_next_place(&notes, &record, &line);)
+            if (line.file)
+                function.lines.push_back({record.block, recorded_source(line.file), line.line});
     } else if (record.raw.tag == TAG_CONDITIONS) {
         for (gcno_condition condition; gcno_next_condition(&record, &condition);)
             function.conditions.push_back(condition);

@@ -37,6 +37,16 @@ bool gcno_next_line(const struct gcno *gcno, struct gcno_record *record, struct 
     return line->line || line->file;
 }
 
+bool gcno_next_place(const struct gcno *gcno, struct gcno_record *record, struct gcno_line *line)
+{
+    if (!gcno_next_line(gcno, record, line))
+        return false;
+    struct cursor ahead = record->raw.body;
+    if (!line->line && cursor_u32(&ahead))
+        line->line = cursor_u32(&record->raw.body);
+    return true;
+}
+
 bool gcno_next_condition(struct gcno_record *record, struct gcno_condition *condition)
 {
     if (!cursor_left(&record->raw.body))

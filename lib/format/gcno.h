@@ -70,4 +70,8 @@ bool gcno_next_arc(struct gcno_record *record, struct gcno_arc *arc);
 bool gcno_next_line(const struct gcno *gcno, struct gcno_record *record, struct gcno_line *line);
 bool gcno_next_condition(struct gcno_record *record, struct gcno_condition *condition);
 
+/* As gcno_next_line, but a file's name comes together with its first line. So line 0 is left only
+ * for a file that is named with no line. */
+bool gcno_next_place(const struct gcno *gcno, struct gcno_record *record, struct gcno_line *line);
+
 #endif

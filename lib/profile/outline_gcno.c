@@ -103,21 +103,14 @@ static void start_function(struct reading *reading, const struct gcno_function *
 static void read_lines(struct reading *reading, const struct gcno *gcno, struct gcno_record *record,
                        uint32_t own_file)
 {
-    struct notes_line line = {record->block, own_file, UINT32_MAX};
-    for (struct gcno_line item = {0}; gcno_next_line(gcno, record, &item);) {
-        if (item.line) {
-            line.line = item.line;
-            writer_bytes(&reading->lines, &line, sizeof line);
-            continue;
-        }
-        if (!line.line)
-            writer_bytes(&reading->lines, &line, sizeof line);
-        if (strcmp(item.file, reading->texts[line.file]) != 0)
+    struct notes_line line = {record->block, own_file, 0};
+    const char *name = NULL;
+    for (struct gcno_line item = {0}; gcno_next_place(gcno, record, &item); name = item.file) {
+        if (item.file != name && strcmp(item.file, reading->texts[line.file]) != 0)
             line.file = file_number(reading, item.file);
-        line.line = 0;
-    }
-    if (!line.line)
+        line.line = item.line;
         writer_bytes(&reading->lines, &line, sizeof line);
+    }
 }
 
 static void read_record(struct reading *reading, const struct gcno *gcno,
